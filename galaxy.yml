@@ -1,0 +1,24 @@
+---
+namespace: edgebuild
+name: fleet
+version: 0.1.0
+readme: README.md
+authors:
+  - edgebuild.fleet maintainers
+description: Build TensorFlow on Jetsons and other small Linux boards, inside each board's memory.
+license:
+  - GPL-3.0-or-later
+tags: [linux, tools, jetson, tensorflow, bazel]
+dependencies: {}
+build_ignore:
+  - .*
+  - "*.tar.gz"
+  - "*__pycache__"
+  - Makefile
+  - ansible.cfg
+  - build.yml
+  - collections
+  - molecule
+  - pyproject.toml
+  - requirements-dev.txt
+  - tests

@@ -1,0 +1,35 @@
+"""The one error that users are meant to read. Any other exception is a bug and keeps its traceback."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+MYPY = False
+if MYPY:
+    from typing import Any, Callable, Dict  # noqa: F401
+
+
+class FleetError(Exception):
+    """A cause, what to do about it, and further values for the task's result."""
+
+    def __init__(self, cause, remedy="", **details):
+        # type: (str, str, **Any) -> None
+        super(FleetError, self).__init__(cause)
+        self.cause = cause
+        self.remedy = remedy
+        self.details = details
+
+    def as_result(self):
+        # type: () -> Dict[str, Any]
+        message = " ".join(part for part in (self.cause, self.remedy) if part)
+        return dict(self.details, failed=True, msg=message, cause=self.cause, remedy=self.remedy)
+
+
+def exit_with(module, work):
+    # type: (Any, Callable[[Any], Dict[str, Any]]) -> None
+    """End a module with the result of work(module), or with the FleetError that it raises."""
+    try:
+        result = work(module)
+    except FleetError as error:
+        module.fail_json(**error.as_result())
+    module.exit_json(**result)
