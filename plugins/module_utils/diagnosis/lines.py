@@ -1,0 +1,75 @@
+"""Turns a raw log into short, clean lines, without the source and commands that tools merely quote."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+import re
+
+MYPY = False
+if MYPY:
+    from typing import Iterable, Iterator, Tuple  # noqa: F401
+
+# No pattern ever sees more than a window, which keeps the time linear in the length of a line.
+_WINDOW = 1500
+_OVERLAP = 300
+
+_LINE = re.compile(r"[^\r\n]+")
+_COLOUR = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]")
+_TIMESTAMP = re.compile(r"\(\d\d:\d\d:\d\d\) |\d{4}-\d\d-\d\dT[\d:.]{8,18}Z ")
+_DIAGNOSTIC = re.compile(r"\s*\S+(?::\d+|\(\d+\)): +(?:fatal )?(?:warning|error|note|remark)\b")
+_CARET = re.compile(r"[ \t~|]*\^[ \t~^]*$")
+_NUMBERED_SOURCE = re.compile(r"\s*\d* \|(?: |$)")
+_WARNING = re.compile(
+    r"\s*(?:WARNING\b|\[WARNING\]|DEBUG:|DEPRECATION:|INFO:|[WN]: |Retrying \(|\[[\d,]+ / [\d,]+\]|checking )"
+    r"|\s*(?:\S+ ){0,3}(?:[Ww]arning|note|remark)(?: #[\w-]+)? ?:"
+    r"|\S+ \S+: [WI] "
+    r"|\S+ \w+Warning: "
+)
+
+
+def split_lines(text):
+    # type: (str) -> Iterator[str]
+    """The non-empty lines of a text, one at a time."""
+    return (match.group(0) for match in _LINE.finditer(text))
+
+
+def messages(lines):
+    # type: (Iterable[str]) -> Iterator[Tuple[str, bool]]
+    """(text, is only a warning) for all that the tools said. A long line comes as overlapping pieces."""
+    for line in _without_quotations(_cleaned(lines)):
+        is_warning = bool(_WARNING.match(line[:_WINDOW]))
+        for start in range(0, max(len(line) - _OVERLAP, 1), _WINDOW - _OVERLAP):
+            yield line[start : start + _WINDOW].strip(), is_warning
+
+
+def _cleaned(lines):
+    # type: (Iterable[str]) -> Iterator[str]
+    for raw in lines:
+        for line in split_lines(raw):
+            if "\x1b" in line:
+                line = _COLOUR.sub("", line)
+            stamp = _TIMESTAMP.match(line)
+            yield line[stamp.end() :] if stamp else line
+
+
+def _without_quotations(lines):
+    # type: (Iterable[str]) -> Iterator[str]
+    """Each line is held back by one, because only the caret below it shows that it was source."""
+    held = ""
+    in_command = False
+    for line in lines:
+        head = line[:_WINDOW]
+        if in_command or head.startswith(("  (cd ", "(cd ")):
+            in_command = line.endswith("\\")
+        elif _NUMBERED_SOURCE.match(head):
+            continue
+        elif _CARET.match(head):
+            held = held if _DIAGNOSTIC.match(held[:_WINDOW]) else ""
+        else:
+            is_source = head[:1].isspace() and _DIAGNOSTIC.match(held[:_WINDOW]) and not _DIAGNOSTIC.match(head)
+            if held:
+                yield held
+            held = "" if is_source else line
+    if held:
+        yield held
