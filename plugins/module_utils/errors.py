@@ -21,7 +21,7 @@ class FleetError(Exception):
 
     def as_result(self):
         # type: () -> Dict[str, Any]
-        message = " ".join(part for part in (self.cause, self.remedy) if part)
+        message = ("\n" if "\n" in self.cause + self.remedy else " ").join([self.cause, self.remedy]).strip()
         return dict(self.details, failed=True, msg=message, cause=self.cause, remedy=self.remedy)
 
 

@@ -5,15 +5,17 @@ from __future__ import absolute_import, division, print_function
 __metaclass__ = type
 
 import errno
+import glob
 import hashlib
 import os
+import re
 import tempfile
 
 from ansible.module_utils.common.text.converters import to_bytes, to_native
 
 MYPY = False
 if MYPY:
-    from typing import Optional  # noqa: F401
+    from typing import List, Optional  # noqa: F401
 
 
 def read_text(path):
@@ -54,3 +56,9 @@ def file_sha256(path):
         for block in iter(lambda: stream.read(1 << 20), b""):
             digest.update(block)
     return digest.hexdigest()
+
+
+def expand(directory, pattern):
+    # type: (str, str) -> List[str]
+    """The paths that match a glob, relative to a folder whose own name is taken literally."""
+    return sorted(glob.glob(os.path.join(re.sub(r"([*?[])", r"[\1]", directory), pattern)))

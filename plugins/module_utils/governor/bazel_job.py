@@ -1,0 +1,229 @@
+"""A Bazel build: the slow loop around the supervisor's fast one."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+import struct
+
+from ..diagnosis.engine import diagnose
+from ..files import read_text, write_atomically
+from . import dialect, journal, pacing, profile
+from .bazel_output import BazelOutput, label_in
+from .failures import does_not_fit, failure, naming_target
+from .policy import expected_peak_mb
+from .units import output_paths, target_of
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, List, Optional, Tuple  # noqa: F401
+
+    from ..errors import FleetError  # noqa: F401
+    from .model import Limits, Sample  # noqa: F401
+    from .supervisor import Supervisor  # noqa: F401
+
+_EXIT_OUT_OF_HEAP = 33
+_EXIT_KILLED = 137
+_OUTPUT_PAUSE_S = 1
+_ERROR_PATIENCE_S = 15
+_MOST_FRUITLESS_PASSES = 4
+_MOST_KILLS_BY_OTHERS = 3
+
+
+def run(supervisor, request):
+    # type: (Supervisor, Dict[str, Any]) -> Dict[str, Any]
+    supervisor.profile = profile.loads(read_text(supervisor.state.profile))
+    return _Build(supervisor, request).run()
+
+
+class _Build:
+    def __init__(self, supervisor, request):
+        # type: (Supervisor, Dict[str, Any]) -> None
+        self._supervisor = supervisor
+        self._profile = supervisor.profile
+        self._request = request
+        self._user = dialect.read_user_flags(request["flags"], request["startup_flags"])
+        sample = supervisor.sample()
+        self._largest_heap_mb = pacing.largest_heap_mb(sample.slack_mb, 8 * struct.calcsize("P"))
+        usual_heap_mb = max(pacing.first_heap_mb(sample.room_mb), self._profile.heap_mb)
+        self._heap_mb = self._user.heap_mb or max(min(usual_heap_mb, self._largest_heap_mb), pacing.SMALLEST_HEAP_MB)
+        self._most_jobs = self._user.most_jobs or 2 * sample.cores
+        # Lowered when something other than the governor kills a compiler.
+        self._safe_jobs = self._most_jobs
+        self._restarts = 0
+        self._output = BazelOutput()
+
+    def run(self):
+        # type: () -> Dict[str, Any]
+        version = self._read_version()
+        reason, ran_actions, fruitless, number = "first pass", False, 0, 0  # type: Optional[str], bool, int, int
+        while reason:
+            number += 1
+            finished_before = self._profile.finished
+            limits = self._start_pass(version, number, reason)
+            try:
+                reason = self._govern_pass(limits) or self._judge_pass(limits)
+            finally:
+                write_atomically(self._supervisor.state.profile, self._profile.dumps())
+            saw_actions = self._profile.finished > finished_before
+            ran_actions |= saw_actions if self._output.ran_actions is None else self._output.ran_actions
+            fruitless = 0 if saw_actions else fruitless + 1
+            if reason and fruitless >= _MOST_FRUITLESS_PASSES:
+                cause = "%d passes in a row finished no action; in the last, %s." % (fruitless, reason)
+                raise failure(cause, self._output.diagnosis())
+        return {"changed": ran_actions}
+
+    def _start(self, arguments):
+        # type: (List[str]) -> None
+        server_flags = dialect.server_flags(self._heap_mb, self._supervisor.run_id)
+        argv = [self._request["bazel"]] + self._user.startup_flags + server_flags + arguments
+        self._output = BazelOutput()
+        self._supervisor.start(argv, self._request["workspace"], self._request["environment"])
+
+    def _read_version(self):
+        # type: () -> Tuple[int, ...]
+        """Also starts the server, so that the first limits allow for its size."""
+        self._supervisor.progress["stage"] = "starting Bazel"
+        self._start(["version"])
+        for sample, decision in self._supervisor.watch():
+            if decision.hopeless:
+                raise self._too_big(sample)
+        self._read_output()
+        if not self._supervisor.exit_code:
+            return dialect.bazel_version(self._output.tail)
+        if self._ran_out_of_heap():
+            self._raise_heap()
+            return self._read_version()
+        raise failure("Bazel did not start (exit code %s)." % self._supervisor.exit_code, self._output.diagnosis())
+
+    def _start_pass(self, version, number, reason):
+        # type: (Tuple[int, ...], int, str) -> Limits
+        limits = self._wanted_limits(self._supervisor.sample())
+        flags = dialect.resource_flags(version, limits)
+        journal.append(
+            self._supervisor.state.journal, "pass", jobs=limits.jobs, flags=flags, heap_mb=limits.heap_mb, reason=reason
+        )
+        self._supervisor.note("pass %d (%s): %s" % (number, reason, " ".join(flags)))
+        self._supervisor.progress["stage"] = "pass %d" % number
+        self._start(["build"] + self._user.flags + dialect.REPORTING_FLAGS + flags + ["--"] + self._request["targets"])
+        return limits
+
+    def _wanted_limits(self, sample):
+        # type: (Sample) -> Limits
+        return pacing.wanted_limits(sample, self._profile, self._heap_mb, self._safe_jobs)
+
+    def _govern_pass(self, limits):
+        # type: (Limits) -> Optional[str]
+        """Watch a pass to its end, or end it early and say why."""
+        heard_at = self._supervisor.sample().time
+        rule = pacing.RestartRule(limits, heard_at, self._restarts)
+        for sample, decision in self._supervisor.watch():
+            if decision.hopeless:
+                raise self._too_big(sample)
+            if self._read_output():
+                heard_at = sample.time
+            elif sample.time > heard_at + _OUTPUT_PAUSE_S:
+                self._output.finish_message()
+            if self._output.real_error or self._kills_by_others() >= min(_MOST_KILLS_BY_OTHERS, limits.jobs):
+                self._supervisor.interrupt()
+                return self._judge_pass(limits)
+            needs = [
+                expected_peak_mb(self._profile.curves.get(a.unit), self._profile) for a in self._supervisor.evicted
+            ]
+            reason = rule.reason(sample, decision, self._wanted_limits(sample), min(needs) if needs else None)
+            if reason:
+                self._restarts += 1
+                self._supervisor.interrupt()
+                self._read_output()
+                return reason
+        self._profile.observe([])
+        self._read_output()
+        self._output.finish_message()
+        return None
+
+    def _judge_pass(self, limits):
+        # type: (Limits) -> Optional[str]
+        """The reason for another pass, or None when the build is complete."""
+        output, exit_code = self._output, self._supervisor.exit_code
+        if exit_code == 0:
+            return None
+        if self._ran_out_of_heap():
+            return self._raise_heap()
+        if output.real_error:
+            raise failure("The build failed.", naming_target(output.diagnosis(), output.real_error))
+        if self._kills_by_others():
+            return self._lower_jobs(limits)
+        if self._supervisor.evicted:
+            return "%d action(s) were evicted for lack of memory" % len(self._supervisor.evicted)
+        if exit_code == _EXIT_KILLED or output.diagnosis()["kind"] == "bazel_server_died":
+            self._supervisor.kill_everything()
+            return "Bazel's server or client died"
+        raise failure("Bazel failed with exit code %s." % exit_code, output.diagnosis())
+
+    def _read_output(self):
+        # type: () -> bool
+        heard = False
+        for line in self._supervisor.new_lines():
+            self._output.feed(line)
+            heard = True
+        self._supervisor.progress.update(done=self._output.done, total=self._output.total)
+        return heard
+
+    def _kills_by_others(self):
+        # type: () -> int
+        return len(self._output.starved) + max(0, len(self._output.killed) - len(self._supervisor.evicted))
+
+    def _lower_jobs(self, limits):
+        # type: (Limits) -> str
+        errors = self._output.starved or self._output.killed
+        if limits.jobs == 1 and not self._supervisor.sample().squeezed:
+            raise failure("An action was killed although it ran alone.", naming_target(diagnose(errors[0]), errors[0]))
+        for error in errors:
+            for unit in output_paths("\n".join(error)):
+                self._profile.killed_by_another(unit)
+        self._safe_jobs = max(1, min(limits.jobs // 2, self._supervisor.sample().cores))
+        return "%d action(s) ran out of memory" % self._kills_by_others()
+
+    def _ran_out_of_heap(self):
+        # type: () -> bool
+        if self._output.real_error:  # A Java program that the build runs has a heap of its own.
+            return False
+        return self._supervisor.exit_code == _EXIT_OUT_OF_HEAP or self._output.diagnosis()["kind"] == "jvm_heap"
+
+    def _raise_heap(self):
+        # type: () -> str
+        if self._heap_mb >= self._largest_heap_mb:
+            cause = "Bazel ran out of its %d MB heap, and there is no memory for a larger one." % self._heap_mb
+            raise failure(cause, self._output.diagnosis())
+        self._supervisor.kill_everything()
+        self._heap_mb = self._profile.heap_mb = min(
+            max(2 * self._heap_mb, pacing.SMALLEST_HEAP_MB), self._largest_heap_mb
+        )
+        return "Bazel ran out of heap"
+
+    def _too_big(self, sample):
+        # type: (Sample) -> FleetError
+        limit_mb = self._supervisor.limit_mb
+        action = max(sample.actions, key=lambda action: action.mb) if sample.actions else None
+        if action is None:
+            self._supervisor.kill_everything()
+            return does_not_fit("Bazel itself", sample.resident_mb, sample, limit_mb, "jvm_heap", [])
+        if action not in self._supervisor.evicted:
+            self._supervisor.evict(action)
+        error = self._await_error_about(action.unit, sample.time + _ERROR_PATIENCE_S)
+        name = target_of(action.unit) or label_in(error) or action.unit or "An action"
+        kind = "linker_oom" if error and ": Linking " in error[0] else "compiler_oom"
+        return does_not_fit(name, action.mb, sample, limit_mb, kind, error[:1])
+
+    def _await_error_about(self, unit, deadline):
+        # type: (str, float) -> List[str]
+        """Bazel's message about a killed action, which names its rule."""
+        for sample, _ in self._supervisor.watch():
+            if not self._read_output():
+                self._output.finish_message()
+            if len(self._output.killed) >= len(self._supervisor.evicted) or sample.time > deadline:
+                break
+        self._read_output()
+        self._output.finish_message()
+        errors = [error for error in self._output.killed if any(unit in line for line in error)] or self._output.killed
+        return errors[-1] if errors else []

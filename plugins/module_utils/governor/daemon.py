@@ -1,0 +1,87 @@
+"""Detaches a job from SSH and from Ansible, under a keeper that cleans up however the job ends."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+import ctypes
+import os
+import signal
+import traceback
+
+from . import signals
+from .tree import TreeReader
+
+MYPY = False
+if MYPY:
+    from typing import Callable, List  # noqa: F401
+
+_PR_SET_CHILD_SUBREAPER = 36
+
+
+def detach(supervise, log, kept_descriptors):
+    # type: (Callable[[], None], str, List[int]) -> None
+    """Run supervise() in the background. The kept descriptors, and so their locks, last until all has ended.
+
+    Ansible deletes the module's code as soon as the task ends, so supervise() may import none of it.
+    """
+
+    def leave_session():
+        # type: () -> None
+        os.setsid()
+        os.chdir("/")
+        _replace_descriptors(log, kept_descriptors)
+        _fork(lambda: _keep(supervise))
+
+    os.waitpid(_fork(leave_session), 0)
+
+
+def _keep(supervise):
+    # type: (Callable[[], None]) -> None
+    def adopt_and_supervise():
+        # type: () -> None
+        _adopt_orphans()
+        supervise()
+
+    _adopt_orphans()
+    supervisor = _fork(adopt_and_supervise)
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
+    os.waitpid(supervisor, 0)
+    signals.end_all(TreeReader([os.getpid()], own=[os.getpid()]))
+    try:
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+    except OSError:  # No child is left.
+        pass
+
+
+def _fork(work):
+    # type: (Callable[[], object]) -> int
+    pid = os.fork()
+    if pid:
+        return pid
+    try:
+        work()
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(0)
+
+
+def _adopt_orphans():
+    # type: () -> None
+    """Bazel's server detaches itself. This keeps it among our descendants, where it can be found."""
+    if ctypes.CDLL(None, use_errno=True).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0):
+        raise OSError(ctypes.get_errno(), "prctl(PR_SET_CHILD_SUBREAPER) failed; Linux 3.4 or later is needed")
+
+
+def _replace_descriptors(log, kept):
+    # type: (str, List[int]) -> None
+    nothing, output = os.open(os.devnull, os.O_RDONLY), os.open(log, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o644)
+    for source, target in ((nothing, 0), (output, 1), (output, 2)):
+        os.dup2(source, target)
+    # Pointed at nothing instead of closed: Python objects that own these numbers must not close a later file.
+    for descriptor in [int(name) for name in os.listdir("/proc/self/fd")]:
+        if descriptor > 2 and descriptor not in kept:
+            os.dup2(0, descriptor)

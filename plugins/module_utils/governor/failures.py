@@ -1,0 +1,51 @@
+"""The errors with which a job ends. Pure."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+from ..diagnosis.engine import for_kind
+from ..errors import FleetError
+from ..sizes import format_size
+from .units import output_paths, target_of
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, List, Optional  # noqa: F401
+
+    from .model import Sample  # noqa: F401
+
+_LONGEST_EVIDENCE = 500
+
+
+def failure(cause, diagnosis):
+    # type: (str, Dict[str, Any]) -> FleetError
+    evidence = [line[:_LONGEST_EVIDENCE] for line in diagnosis["evidence"]]
+    return FleetError(cause, diagnosis["remedy"], diagnosis=dict(diagnosis, evidence=evidence))
+
+
+def naming_target(diagnosis, error):
+    # type: (Dict[str, Any], List[str]) -> Dict[str, Any]
+    """Add the failed target to the evidence where Bazel's message leaves it out."""
+    targets = [target for target in map(target_of, output_paths("\n".join(error))) if target]
+    if not targets or any(targets[0] in line[:_LONGEST_EVIDENCE] for line in diagnosis["evidence"]):
+        return diagnosis
+    return dict(diagnosis, evidence=["In target %s:" % targets[0]] + diagnosis["evidence"])
+
+
+def does_not_fit(what, size_mb, sample, limit_mb, kind, evidence):
+    # type: (str, float, Sample, Optional[int], str, List[str]) -> FleetError
+    """`what` had reached size_mb, with nothing left to evict, when the sample was taken."""
+    fitting_mb = max(0, size_mb + sample.slack_mb)
+    limited = limit_mb is not None and sample.resident_mb > limit_mb
+    cause = "%s cannot fit: it was still growing at %s, and %s leaves it %s, so at least %s more is needed." % (
+        what,
+        format_size(size_mb),
+        "the memory limit of %s" % format_size(limit_mb or 0) if limited else "this host's RAM and swap",
+        format_size(fitting_mb),
+        format_size(max(1, size_mb - fitting_mb)),
+    )
+    diagnosis = for_kind(kind, [cause] + evidence)
+    if limited:
+        diagnosis["remedy"] = "Raise build_memory_limit (a task's memory_limit), or remove it so that swap can help."
+    return failure(cause, diagnosis)

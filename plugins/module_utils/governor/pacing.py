@@ -1,0 +1,84 @@
+"""The slow loop's decisions: the limits of each pass, and when a new pass is worth it. Pure."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+from .model import Limits
+from .policy import expected_peak_mb, takes_a_core
+
+MYPY = False
+if MYPY:
+    from typing import Optional  # noqa: F401
+
+    from .model import Decision, Sample  # noqa: F401
+    from .profile import Profile  # noqa: F401
+
+# What Bazel books for any compile.
+_BOOKING_MB = 250
+SMALLEST_HEAP_MB = 128
+_LARGEST_FIRST_HEAP_MB = 4096
+_LEAST_RESTART_COST_S = 10
+
+
+def first_heap_mb(budget_mb):
+    # type: (float) -> int
+    return int(min(max(budget_mb / 4, SMALLEST_HEAP_MB), _LARGEST_FIRST_HEAP_MB))
+
+
+def largest_heap_mb(budget_mb, word_bits):
+    # type: (float, int) -> int
+    """A JVM takes about a third more than its heap, and a 32-bit one cannot map much over 2 GB in one piece."""
+    return int(min(0.7 * budget_mb, 2048 if word_bits == 32 else budget_mb))
+
+
+def wanted_limits(sample, profile, heap_mb, most_jobs):
+    # type: (Sample, Profile, int, int) -> Limits
+    """Spare slots give the fast loop a choice. While killed units are owed, there are only as many as they need."""
+    room_mb = max(int(sample.room_mb), _BOOKING_MB)
+    jobs = min(2 * sample.cores, room_mb // _BOOKING_MB)
+    if profile.owed:
+        needs = [expected_peak_mb(profile.curves.get(unit), profile) for unit in profile.owed]
+        jobs = min(jobs, sample.cores, int(room_mb * len(needs) / sum(needs)))
+    return Limits(jobs=max(1, min(jobs, most_jobs)), ram_mb=room_mb, heap_mb=heap_mb)
+
+
+class RestartRule:
+    """Restart once the core time lost under the current limits exceeds what the restart would lose."""
+
+    def __init__(self, limits, started_at, earlier_restarts):
+        # type: (Limits, float, int) -> None
+        self._limits = limits
+        self._started_at = self._time = started_at
+        # Doubling makes sure that restarts cannot go on for ever.
+        self._reluctance = 2**earlier_restarts
+        self._analysis_s = None  # type: Optional[float]
+        self._lost_s = 0.0
+
+    def reason(self, sample, decision, wanted, evicted_mb):
+        # type: (Sample, Decision, Limits, Optional[float]) -> Optional[str]
+        """evicted_mb is the least that an action evicted in this pass will need, or None without evictions."""
+        elapsed_s, self._time = sample.time - self._time, sample.time
+        if self._analysis_s is None:
+            if not sample.actions:
+                return None
+            self._analysis_s = sample.time - self._started_at
+
+        busy = [action for action in sample.actions if action.id in decision.run and takes_a_core(action)]
+        idle_cores = max(0, sample.cores - len(busy))
+        reason = self._misfit(sample, wanted, evicted_mb)
+        self._lost_s = self._lost_s + idle_cores * elapsed_s if reason else 0.0
+        cost_s = sample.cores * max(self._analysis_s, _LEAST_RESTART_COST_S) * self._reluctance
+        return reason if self._lost_s > cost_s + sum(action.cpu_s for action in sample.actions) else None
+
+    def _misfit(self, sample, wanted, evicted_mb):
+        # type: (Sample, Limits, Optional[float]) -> Optional[str]
+        slots_full = len(sample.actions) >= self._limits.jobs
+        if slots_full and wanted.jobs > self._limits.jobs:
+            return "memory allows more jobs again"
+        if slots_full and wanted.jobs < self._limits.jobs and 2 * wanted.ram_mb <= self._limits.ram_mb:
+            return "less memory is free"
+        free_mb = sample.room_mb - sum(action.mb for action in sample.actions)
+        if not slots_full and evicted_mb is not None and evicted_mb <= free_mb:
+            return "evicted actions could use the idle cores"
+        return None

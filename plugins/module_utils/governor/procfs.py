@@ -1,0 +1,109 @@
+"""Readings from /proc, using only what a 3.10 kernel has."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+import os
+import re
+from collections import namedtuple
+
+from ..files import read_text
+from ..sizes import MB
+
+MYPY = False
+if MYPY:
+    from typing import Dict, List, Optional, Set  # noqa: F401
+
+Process = namedtuple("Process", "pid parent name state cpu_s rss_mb has_executed")
+HostMemory = namedtuple("HostMemory", "total_mb available_mb swap_free_mb swap_in_use")
+
+_TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
+_PAGE_MB = os.sysconf("SC_PAGE_SIZE") / MB
+_PF_FORKNOEXEC = 0x40
+
+
+def uptime():
+    # type: () -> float
+    """The governor's only clock: boards without a battery set the wall clock years forward in mid-build."""
+    return float((read_text("/proc/uptime") or "").split()[0])
+
+
+def all_pids():
+    # type: () -> Set[int]
+    return {int(name) for name in os.listdir("/proc") if name.isdigit()}
+
+
+def read_process(pid):
+    # type: (int) -> Optional[Process]
+    text = read_text("/proc/%d/stat" % pid)
+    return parse_stat(text) if text else None
+
+
+def parse_stat(text):
+    # type: (str) -> Process
+    head, _, tail = text.rpartition(") ")
+    pid, _, name = head.partition(" (")
+    fields = tail.split()
+    return Process(
+        pid=int(pid),
+        parent=int(fields[1]),
+        name=name,
+        state=fields[0],
+        # With the time of reaped children, so that an action's sum never falls.
+        cpu_s=sum(int(ticks) for ticks in fields[11:15]) / _TICKS_PER_SECOND,
+        rss_mb=int(fields[21]) * _PAGE_MB,
+        has_executed=not int(fields[6]) & _PF_FORKNOEXEC,
+    )
+
+
+def read_strings(pid, name):
+    # type: (int, str) -> List[str]
+    """A process's "cmdline" or "environ"."""
+    return (read_text("/proc/%d/%s" % (pid, name)) or "").split("\0")
+
+
+def swapped_mb(pid):
+    # type: (int) -> float
+    return _sizes_mb(read_text("/proc/%d/status" % pid) or "").get("VmSwap", 0)
+
+
+def read_host_memory():
+    # type: () -> HostMemory
+    return parse_host_memory(read_text("/proc/meminfo") or "", read_text("/proc/swaps") or "")
+
+
+def parse_host_memory(meminfo, swaps):
+    # type: (str, str) -> HostMemory
+    sizes = _sizes_mb(meminfo)
+    # Before Linux 3.14 there is no MemAvailable. Part of the page cache is in use, so count most of it.
+    reclaimable = sum(sizes.get(name, 0) for name in ("Active(file)", "Inactive(file)", "SReclaimable"))
+    areas = [line.split() for line in swaps.splitlines()[1:]]
+    return HostMemory(
+        total_mb=sizes["MemTotal"],
+        available_mb=sizes.get("MemAvailable", sizes["MemFree"] + 0.8 * reclaimable),
+        # zram lives in RAM, so it adds no room.
+        swap_free_mb=sum(int(area[-3]) - int(area[-2]) for area in areas if not area[0].startswith("/dev/zram")) / 1024,
+        swap_in_use=any(int(area[-2]) for area in areas),
+    )
+
+
+def usable_cores():
+    # type: () -> int
+    """The cores that this process may use, offline ones too: a TK1 only wakes them under load."""
+    allowed = re.findall(r"Cpus_allowed_list:\s*(\S+)", read_text("/proc/self/status") or "")
+    present = read_text("/sys/devices/system/cpu/present")
+    if not allowed or not present:
+        return os.sysconf("SC_NPROCESSORS_CONF")
+    return len(_cpu_set(allowed[0]) & _cpu_set(present))
+
+
+def _cpu_set(ranges):
+    # type: (str) -> Set[int]
+    spans = re.findall(r"(\d+)(?:-(\d+))?", ranges)
+    return {cpu for first, last in spans for cpu in range(int(first), int(last or first) + 1)}
+
+
+def _sizes_mb(text):
+    # type: (str) -> Dict[str, float]
+    return {name: int(kb) / 1024 for name, kb in re.findall(r"(?m)^(\S+):\s+(\d+) kB", text)}

@@ -1,0 +1,114 @@
+"""What each unit needed in earlier runs: its memory over its CPU time."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+import json
+import math
+
+from ..errors import FleetError
+from .model import Curve
+
+MYPY = False
+if MYPY:
+    from typing import Dict, Iterable, List, Optional, Set, Tuple  # noqa: F401
+
+    from .model import Action  # noqa: F401
+
+FORMAT = 1
+SLICES = 16
+_FIRST_GUESS_MB = 250
+_NEGLIGIBLE_MB = 40
+
+
+class Profile:
+    def __init__(self, curves=None, heap_mb=0):
+        # type: (Optional[Dict[str, Curve]], int) -> None
+        self.curves = curves or {}
+        self.heap_mb = heap_mb
+        # Units killed in this run that have not finished since.
+        self.owed = set()  # type: Set[str]
+        self.finished = 0
+        self._peak_sum_mb = float(sum(max(curve.mb) for curve in self.curves.values()))
+        self._traces = {}  # type: Dict[int, Tuple[str, List[Tuple[float, float]]]]
+
+    @property
+    def typical_mb(self):
+        # type: () -> float
+        """The best guess at the peak of a unit that was never seen."""
+        return (self._peak_sum_mb + _FIRST_GUESS_MB) / (len(self.curves) + 1)
+
+    def observe(self, actions):
+        # type: (Iterable[Action]) -> None
+        """Follow the running actions. One that is gone has finished, unless it was cut short or abandoned."""
+        ended, self._traces = self._traces, {}
+        for action in actions:
+            points = ended.pop(action.id, ("", []))[1]
+            # Points at most 2% apart in CPU time keep a trace short, however long the compile takes.
+            if len(points) > 1 and action.cpu_s <= 1.02 * points[-2][0]:
+                points[-1] = (action.cpu_s, max(points[-1][1], action.mb))
+            else:
+                points.append((action.cpu_s, action.mb))
+            self._traces[action.id] = (action.unit, points)
+        for unit, points in ended.values():
+            self.finished += 1
+            self.owed.discard(unit)
+            self._store(unit, curve_from(points, complete=True))
+
+    def cut_short(self, action):
+        # type: (Action) -> None
+        """The action is being evicted, so it needs more than it has now."""
+        unit, points = self._traces.pop(action.id)
+        curve, known = curve_from(points, complete=False), self.curves.get(unit)
+        if unit:
+            self.owed.add(unit)
+        if known is None or max(curve.mb) > max(known.mb):
+            self._store(unit, curve)
+
+    def killed_by_another(self, unit):
+        # type: (str) -> None
+        """Take back that a unit has finished."""
+        if unit in self.curves:
+            self.owed.add(unit)
+            self.curves[unit] = self.curves[unit]._replace(complete=False)
+
+    def abandon_running(self):
+        # type: () -> None
+        self._traces = {}
+
+    def dumps(self):
+        # type: () -> str
+        units = {unit: curve._asdict() for unit, curve in self.curves.items()}
+        return json.dumps({"format": FORMAT, "heap_mb": self.heap_mb, "units": units}, separators=(",", ":"))
+
+    def _store(self, unit, curve):
+        # type: (str, Curve) -> None
+        known = self.curves.get(unit)
+        if unit and (known or max(curve.mb) > _NEGLIGIBLE_MB):
+            self._peak_sum_mb += max(curve.mb) - (max(known.mb) if known else 0)
+            self.curves[unit] = curve
+
+
+def curve_from(points, complete):
+    # type: (List[Tuple[float, float]], bool) -> Curve
+    total_s = max(points[-1][0], 0.01)
+    slices = [0] * SLICES
+    for cpu_s, mb in points:
+        index = min(int(cpu_s / total_s * SLICES), SLICES - 1)
+        slices[index] = max(slices[index], int(math.ceil(mb)))
+    for index in reversed(range(SLICES - 1)):
+        slices[index] = slices[index] or slices[index + 1]
+    return Curve(round(total_s, 2), slices, complete)
+
+
+def loads(text):
+    # type: (Optional[str]) -> Profile
+    """A missing or damaged profile only costs speed, so it reads as an empty one."""
+    try:
+        stored = json.loads(text or "")
+    except ValueError:
+        return Profile()
+    if stored["format"] > FORMAT:
+        raise FleetError("The memory profile was written by a newer edgebuild.fleet.", "Upgrade the collection.")
+    return Profile({unit: Curve(**curve) for unit, curve in stored["units"].items()}, stored["heap_mb"])

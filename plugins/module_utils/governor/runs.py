@@ -1,0 +1,167 @@
+"""Starting, joining, awaiting and stopping the detached run of a state folder."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+import binascii
+import contextlib
+import fcntl
+import json
+import os
+import time
+
+from ..errors import FleetError
+from ..files import make_dirs, read_text
+from . import daemon, journal, procfs, signals
+from .supervisor import Supervisor
+from .tree import TreeReader, marked_pids
+
+MYPY = False
+if MYPY:
+    from typing import Any, Callable, Dict, Iterator, Optional  # noqa: F401
+
+    from .state_dir import StateDir  # noqa: F401
+
+    Job = Callable[[Supervisor], Dict[str, Any]]
+    Run = Dict[str, Any]
+
+
+def look(state):
+    # type: (StateDir) -> Optional[Run]
+    """The latest run's journal, with `alive` and `progress`."""
+    if not os.path.exists(state.journal):
+        return None
+    with _as_only_client(state):
+        return _look(state)
+
+
+def start(state, digest, limit_mb, lease, job):
+    # type: (StateDir, str, Optional[int], Optional[str], Job) -> Run
+    """Start the job, or join it where it is running already. The digest stands for what the job does."""
+    make_dirs(state.path)
+    with _as_only_client(state):
+        previous = _look(state)
+        if previous and previous["alive"]:
+            refuse_another(previous, state, digest, limit_mb)
+            return previous
+        _end_leftovers(state)
+        kept = ([_take_lease(lease)] if lease else []) + [_open_locked(state.running_lock, fcntl.LOCK_EX)]
+        _clear(state)
+        run_id = binascii.hexlify(os.urandom(6)).decode("ascii")
+        journal.begin(state.journal, run_id=run_id, digest=digest, limit_mb=limit_mb, last_change=last_change(previous))
+        daemon.detach(lambda: Supervisor(state, str(run_id), limit_mb).run(job), state.log, kept)
+        for descriptor in kept:
+            os.close(descriptor)
+        return _look(state) or {}
+
+
+def refuse_another(run, state, digest, limit_mb):
+    # type: (Run, StateDir, str, Optional[int]) -> None
+    if (run["digest"], run["limit_mb"]) != (digest, limit_mb):
+        raise FleetError(
+            "%s belongs to a run with other flags, targets, environment or memory limit." % state.path,
+            "Let it finish, or end it with stop.yml (in a task: state=stopped), then run this again.",
+        )
+
+
+def wait(state, seconds=None):
+    # type: (StateDir, Optional[float]) -> Optional[Run]
+    started_at = procfs.uptime()
+    while seconds is None or procfs.uptime() < started_at + seconds:
+        with _as_only_client(state):
+            if not _is_alive(state):
+                break
+        time.sleep(0.1 if procfs.uptime() < started_at + 3 else 0.5)
+    return look(state)
+
+
+def stop(state):
+    # type: (StateDir) -> bool
+    """Say whether there was anything to stop."""
+    if not os.path.exists(state.journal):
+        return False
+    with _as_only_client(state):
+        if not _is_alive(state):
+            return _end_leftovers(state)
+        os.close(os.open(state.stop_request, os.O_WRONLY | os.O_CREAT, 0o644))
+        os.close(_open_locked(state.running_lock, fcntl.LOCK_EX))
+        return True
+
+
+def last_change(run):
+    # type: (Optional[Run]) -> str
+    """The id of the latest run that may have changed an output."""
+    if run is None:
+        return ""
+    unchanged = run["end"] and run["end"].get("changed") is False
+    return run["last_change"] if unchanged else run["run_id"]
+
+
+def _look(state):
+    # type: (StateDir) -> Optional[Run]
+    # In this order, because a run writes its end before it lets go of the lock.
+    alive = _is_alive(state)
+    run = journal.read(state.journal)
+    try:
+        progress = json.loads(read_text(state.progress) or "{}")
+    except ValueError:  # Read while it was being written.
+        progress = {}
+    return run and dict(run, alive=alive, progress=progress)
+
+
+def _is_alive(state):
+    # type: (StateDir) -> bool
+    with open(state.running_lock, "a") as stream:
+        try:
+            fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except EnvironmentError:
+            return True
+    return False
+
+
+@contextlib.contextmanager
+def _as_only_client(state):
+    # type: (StateDir) -> Iterator[None]
+    descriptor = _open_locked(state.client_lock, fcntl.LOCK_EX)
+    try:
+        yield
+    finally:
+        fcntl.flock(descriptor, fcntl.LOCK_UN)
+        os.close(descriptor)
+
+
+def _open_locked(path, operation, flags=os.O_RDWR | os.O_CREAT):
+    # type: (str, int, int) -> int
+    descriptor = os.open(path, flags, 0o644)
+    fcntl.flock(descriptor, operation)
+    return descriptor
+
+
+def _take_lease(path):
+    # type: (str) -> int
+    try:
+        descriptor = _open_locked(path, fcntl.LOCK_SH, os.O_RDONLY)
+    except EnvironmentError:
+        descriptor = None
+    if descriptor is None or not os.fstat(descriptor).st_nlink:
+        raise FleetError("The lease %s ended before the job could take it." % path, "Run the same command again.")
+    return descriptor
+
+
+def _end_leftovers(state):
+    # type: (StateDir) -> bool
+    """Of a run whose supervisor and keeper were both killed."""
+    pids = marked_pids("%s=%s" % next(iter(state.marker.items())))
+    if pids:
+        signals.end_all(TreeReader(pids))
+    return bool(pids)
+
+
+def _clear(state):
+    # type: (StateDir) -> None
+    if os.path.exists(state.log):
+        os.rename(state.log, state.log + ".previous")
+    for path in (state.stop_request, state.progress):
+        if os.path.exists(path):
+            os.remove(path)

@@ -1,0 +1,86 @@
+"""Holding, resuming and ending the build's processes."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+import os
+import signal
+import time
+
+from . import procfs
+from .tree import action_processes
+
+MYPY = False
+if MYPY:
+    from typing import Iterable  # noqa: F401
+
+    from .tree import TreeReader  # noqa: F401
+
+# Bazel saves its action cache when interrupted, which is slow on a board that swaps.
+_INTERRUPT_PATIENCE_S = 120
+_TERMINATE_PATIENCE_S = 10
+
+
+def hold(processes):
+    # type: (Iterable[procfs.Process]) -> None
+    _send((process for process in processes if process.state != "T"), signal.SIGSTOP)
+
+
+def resume(processes):
+    # type: (Iterable[procfs.Process]) -> None
+    _send((process for process in processes if process.state == "T"), signal.SIGCONT)
+
+
+def kill(processes):
+    # type: (Iterable[procfs.Process]) -> None
+    """Give parents first: a wrapper that outlived its compiler could report success for half an output."""
+    _send(processes, signal.SIGKILL)
+
+
+def offer_to_oom_killer(pid):
+    # type: (int) -> None
+    """Should the kernel have to kill after all, let it take an action, not Bazel or sshd."""
+    try:
+        with open("/proc/%d/oom_score_adj" % pid, "w") as stream:
+            stream.write("900")
+    except EnvironmentError:
+        pass
+
+
+def interrupt(reader):
+    # type: (TreeReader) -> None
+    """End the running command as Ctrl-C would, so that Bazel keeps every finished action. Its server stays."""
+    tree = reader.read()
+    _send(tree.servers + tree.others, signal.SIGCONT)
+    _send(tree.others, signal.SIGINT)
+    deadline = procfs.uptime() + (_INTERRUPT_PATIENCE_S if tree.servers else _TERMINATE_PATIENCE_S)
+    while (tree.others or tree.actions) and procfs.uptime() < deadline:
+        # Their work is lost anyway, and resuming them all at once could break the memory limit.
+        kill(action_processes(tree))
+        time.sleep(0.02)
+        tree = reader.read()
+    kill(tree.others)
+
+
+def end_all(reader, at_once=False):
+    # type: (TreeReader, bool) -> None
+    if not at_once:
+        interrupt(reader)
+    started = procfs.uptime()
+    tree = reader.read()
+    _send(tree.servers, signal.SIGTERM)
+    while (tree.servers or tree.others) and procfs.uptime() < started + _INTERRUPT_PATIENCE_S:
+        overdue = at_once or procfs.uptime() > started + _TERMINATE_PATIENCE_S
+        kill(action_processes(tree) + tree.others + (tree.servers if overdue else []))
+        time.sleep(0.02)
+        tree = reader.read()
+
+
+def _send(processes, number):
+    # type: (Iterable[procfs.Process], int) -> None
+    for process in processes:
+        try:
+            os.kill(process.pid, number)
+        except OSError:  # It has ended since it was read.
+            pass

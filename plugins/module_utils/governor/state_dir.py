@@ -1,0 +1,25 @@
+"""The files of one job."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+import os
+
+
+class StateDir:
+    def __init__(self, path):
+        # type: (str) -> None
+        self.path = os.path.realpath(path)
+        self.journal = os.path.join(self.path, "journal.jsonl")
+        self.log = os.path.join(self.path, "build.log")
+        self.progress = os.path.join(self.path, "progress.json")
+        self.profile = os.path.join(self.path, "profile.json")
+        self.tmp = os.path.join(self.path, "tmp")
+        # A run is alive while this is locked. Unlike a pid, a lock cannot outlast a reboot or be reused.
+        self.running_lock = os.path.join(self.path, "running.lock")
+        # Held by whoever is looking at or starting a run, so that two controllers start one.
+        self.client_lock = os.path.join(self.path, "client.lock")
+        self.stop_request = os.path.join(self.path, "stop")
+        # In the environment of all that a run starts, so that the next run can find its leftovers.
+        self.marker = {"EDGEBUILD_STATE_DIR": self.path}

@@ -1,0 +1,118 @@
+"""What the modules bazel_build and governed_command share: their options, states and results."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+import hashlib
+import json
+import os
+
+from ansible.module_utils.common.text.converters import to_native
+
+from ..diagnosis.engine import diagnose, for_kind
+from ..errors import FleetError
+from ..sizes import MB, parse_size_mb
+from . import runs
+from .state_dir import StateDir
+
+MYPY = False
+if MYPY:
+    from typing import Any, Callable, Dict, Optional  # noqa: F401
+
+    from .supervisor import Supervisor  # noqa: F401
+
+    Request = Dict[str, Any]
+
+SHARED_OPTIONS = {
+    "environment": {"type": "dict", "default": {}},
+    "state_dir": {"type": "path"},
+    "memory_limit": {"type": "raw"},
+    "lease": {"type": "path"},
+    "state": {"type": "str", "default": "built", "choices": ["built", "started", "stopped"]},
+    "run_id": {"type": "str"},
+    "wait_seconds": {"type": "int"},
+}
+
+
+def perform(module, state_dir, request, job, is_up_to_date=None):
+    # type: (Any, str, Request, Callable[[Supervisor, Request], Dict[str, Any]], Optional[Callable[[Request], bool]]) -> Dict[str, Any]  # noqa: E501
+    """The request is all that decides what the job does. Without is_up_to_date, only running it can tell."""
+    params, state = module.params, StateDir(state_dir)
+    try:
+        run = runs.look(state)
+        if params["state"] == "stopped":
+            return {"changed": bool(run and run["alive"]) if module.check_mode else runs.stop(state), "log": state.log}
+
+        limit_mb = read_memory_limit(params["memory_limit"])
+        request = dict(request, environment=_as_text(params["environment"]))
+        digest = hashlib.sha256(json.dumps(request, sort_keys=True).encode("ascii")).hexdigest()
+        succeeded = bool(run and run["digest"] == digest and run["end"] and run["end"]["outcome"] == "built")
+        if run and params["run_id"]:
+            runs.refuse_another(run, state, digest, limit_mb)
+        elif run and succeeded and (is_up_to_date(request) if is_up_to_date else module.check_mode):
+            return dict(_describe(run, state), changed=False, run_id="")
+        elif module.check_mode:
+            return {"changed": True, "run_id": "", "last_change": "", "passes": [], "log": state.log}
+        else:
+            joined = bool(run and run["alive"])
+            run = runs.start(state, digest, limit_mb, params["lease"], lambda supervisor: job(supervisor, request))
+            if params["state"] == "started":
+                return dict(_describe(run, state), changed=not joined)
+        return _conclude(runs.wait(state, params["wait_seconds"]) or run, state)
+    except EnvironmentError as error:
+        cause = "Cannot keep the job's state in %s: %s." % (state.path, error.strerror)
+        raise FleetError(cause, "Choose a folder that this user can write and that has room (build_dir).")
+
+
+def read_memory_limit(value):
+    # type: (object) -> Optional[int]
+    if value is None or value == "":
+        return None
+    limit_mb = parse_size_mb(value, "memory_limit")
+    if limit_mb < 64:
+        raise FleetError("memory_limit is %d MB, in which nothing can run." % limit_mb, "Give a unit, as in 4G.")
+    return limit_mb
+
+
+def _as_text(environment):
+    # type: (Dict[str, Any]) -> Dict[str, str]
+    return {
+        to_native(name): str(int(value)) if isinstance(value, bool) else to_native(value)
+        for name, value in environment.items()
+        if value is not None
+    }
+
+
+def _describe(run, state):
+    # type: (Dict[str, Any], StateDir) -> Dict[str, Any]
+    return {
+        "run_id": run["run_id"],
+        "running": run["alive"],
+        "progress": run["progress"],
+        "passes": run["passes"],
+        "evictions": run["evictions"],
+        "peak_memory_mb": (run["end"] or {}).get("peak_memory_mb", 0),
+        "last_change": runs.last_change(run),
+        "log": state.log,
+    }
+
+
+def _conclude(run, state):
+    # type: (Dict[str, Any], StateDir) -> Dict[str, Any]
+    result, end = _describe(run, state), run["end"]
+    if run["alive"] or (end and end["outcome"] == "built"):
+        return dict(result, changed=bool(end and end.get("changed")))
+
+    resume = "Run the same command again: finished work is kept."
+    if end is None:
+        disk = os.statvfs(state.path)
+        diagnosis = for_kind("disk_full", []) if disk.f_bavail * disk.f_frsize < MB else diagnose([])
+        end = {"cause": "The run was cut off by a reboot, a full disk or a kill.", "diagnosis": diagnosis}
+    elif end["outcome"] == "stopped":
+        end = {"cause": "The run was stopped."}
+    diagnosis = end.get("diagnosis") or diagnose([])
+    evidence = [line for line in diagnosis["evidence"] if line != end["cause"]]
+    cause = "\n  ".join([end["cause"]] + evidence)
+    remedy = "%s\nThe whole log is %s" % (end.get("remedy", resume), state.log)
+    raise FleetError(cause, remedy, diagnosis=diagnosis, **result)

@@ -1,0 +1,149 @@
+#!/usr/bin/python
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+DOCUMENTATION = """
+module: bazel_build
+short_description: Run a Bazel build inside the host's memory
+description:
+  - Runs C(bazel build) detached from SSH, under a governor that holds or evicts actions when memory is short
+    and sets C(--local_resources), C(--jobs) and the JVM's heap for each pass.
+  - The build goes on when the connection is lost. The same task joins it, or resumes it after a reboot.
+author: edgebuild.fleet maintainers (!UNKNOWN)
+version_added: 0.1.0
+extends_documentation_fragment: edgebuild.fleet.governed
+options:
+  workspace:
+    description: The Bazel workspace.
+    type: path
+    required: true
+  targets:
+    description: What to build. Needed unless O(state=stopped).
+    type: list
+    elements: str
+  bazel:
+    description: The Bazel program.
+    type: path
+    default: bazel
+  flags:
+    description:
+      - Options for C(bazel build). C(--jobs) is taken as a ceiling; the resource flags are replaced.
+    type: list
+    elements: str
+    default: []
+  startup_flags:
+    description:
+      - Options before the command, such as C(--output_base). An C(-Xmx) is taken as the first pass's heap.
+    type: list
+    elements: str
+    default: []
+  state_dir:
+    description:
+      - Holds the journal, the log and the memory profile.
+      - By default, a folder for this workspace in C(~/.cache/edgebuild/runs).
+    type: path
+"""
+
+EXAMPLES = """
+- name: Build in at most 1800 MB
+  edgebuild.fleet.bazel_build:
+    workspace: /srv/project
+    targets: ["//app:main"]
+    flags: ["--compilation_mode=opt"]
+    memory_limit: 1800M
+
+- name: End that build
+  edgebuild.fleet.bazel_build:
+    workspace: /srv/project
+    state: stopped
+"""
+
+RETURN = """
+passes:
+  description: Each run of Bazel, with its C(jobs), C(flags), C(heap_mb) and the C(reason) for it.
+  returned: unless stopped
+  type: list
+  elements: dict
+  sample: [{"jobs": 4, "flags": ["--local_resources=1400,4,1.0", "--jobs=4"], "heap_mb": 450, "reason": "first pass"}]
+evictions:
+  description: Each action that was killed to make room, with its C(unit), C(mb) and C(cpu_s).
+  returned: when a run exists
+  type: list
+  elements: dict
+peak_memory_mb:
+  description: The highest resident memory of the whole build.
+  returned: when a run exists
+  type: int
+log:
+  description: The path of the build's log on the host.
+  returned: when a run exists
+  type: str
+run_id:
+  description: For O(run_id).
+  returned: unless stopped
+  type: str
+last_change:
+  description: The id of the latest run that changed an output. Later steps can be skipped while it stays the same.
+  returned: unless stopped
+  type: str
+running:
+  description: Whether the build is still going.
+  returned: when a run exists
+  type: bool
+progress:
+  description: The latest C(stage), C(done), C(total), C(running), C(held), C(memory_mb), C(swap_mb) and C(elapsed_s).
+  returned: when a run exists
+  type: dict
+diagnosis:
+  description: The C(kind) of failure, whether C(memory) was the cause, the C(evidence) and the C(remedy).
+  returned: when the build failed
+  type: dict
+"""
+
+import hashlib
+import os
+
+from ansible.module_utils.basic import AnsibleModule
+from ansible.module_utils.common.text.converters import to_bytes
+
+from ..module_utils.errors import FleetError, exit_with
+from ..module_utils.governor import bazel_job, dialect, task
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict  # noqa: F401
+
+OPTIONS = {
+    "workspace": {"type": "path", "required": True},
+    "targets": {"type": "list", "elements": "str"},
+    "bazel": {"type": "path", "default": "bazel"},
+    "flags": {"type": "list", "elements": "str", "default": []},
+    "startup_flags": {"type": "list", "elements": "str", "default": []},
+}
+
+
+def build(module):
+    # type: (Any) -> Dict[str, Any]
+    request = {name: module.params[name] for name in OPTIONS}
+    workspace = request["workspace"] = os.path.realpath(request["workspace"])
+    if module.params["state"] != "stopped":
+        dialect.read_user_flags(request["flags"], request["startup_flags"])
+        if not request["targets"]:
+            raise FleetError("targets is empty.", "Name at least one, such as //app:main.")
+        if not module.check_mode and not os.path.isdir(workspace):
+            raise FleetError("The workspace %s is not a folder." % workspace)
+    default_state_dir = "~/.cache/edgebuild/runs/" + hashlib.sha256(to_bytes(workspace)).hexdigest()[:12]
+    state_dir = module.params["state_dir"] or os.path.expanduser(default_state_dir)
+    return task.perform(module, state_dir, request, bazel_job.run)
+
+
+def main():
+    # type: () -> None
+    exit_with(AnsibleModule(dict(task.SHARED_OPTIONS, **OPTIONS), supports_check_mode=True), build)
+
+
+if __name__ == "__main__":
+    main()
