@@ -1,0 +1,108 @@
+"""The controller's store of checked downloads, shared by all forks and all runs.
+
+A file is named by its sha256. For a git source, a small file named by the commit holds the sha256 of its tar.
+"""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import tarfile
+import tempfile
+import time
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..module_utils.errors import FleetError
+from ..module_utils.files import file_sha256, read_text, write_atomically
+from .origins import Origin, OriginError, origins_of
+from .sources import Source
+
+DEFAULT_FOLDER = "~/.cache/edgebuild/downloads"
+FORMAT = 1
+RETRY_PAUSES_S = (1.0, 4.0)
+
+
+class DownloadCache:
+    def __init__(self, folder: str = "", retry_pauses_s: Sequence[float] = RETRY_PAUSES_S) -> None:
+        self._folder = Path(os.path.abspath(os.path.expanduser(folder or DEFAULT_FOLDER))) / f"format-{FORMAT}"
+        self._retry_pauses_s = retry_pauses_s
+
+    def checksum_of(self, source: Source) -> str | None:
+        """Unknown only for a commit that was never fetched."""
+        return source.sha256 or read_text(str(self._folder / _key(source)))
+
+    def find(self, source: Source) -> Path | None:
+        """The cached file, if it is intact. Writes nothing."""
+        checksum = self.checksum_of(source) or ""
+        entry = self._folder / checksum
+        return entry if checksum.isalnum() and os.path.isfile(entry) and file_sha256(str(entry)) == checksum else None
+
+    def fetch(self, source: Source, mirror: str = "") -> tuple[Path, bool]:
+        """The cached file, and whether this call had to get it."""
+        try:
+            if entry := self.find(source):
+                return entry, False
+            self._folder.mkdir(parents=True, exist_ok=True)
+            with (self._folder / f"{_key(source)}.lock").open("a") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                if entry := self.find(source):
+                    return entry, False
+                return self._fetch_from_any(source, origins_of(source, mirror)), True
+        except OSError as error:
+            raise FleetError(
+                f"Cannot keep {source.name} in {self._folder} on the controller: {error.strerror}.",
+                "Set build_download_cache to a writable folder with room for it.",
+            ) from None
+
+    def _fetch_from_any(self, source: Source, origins: list[Origin]) -> Path:
+        reasons = []
+        for origin in origins:
+            try:
+                return self._fetch_with_retries(source, origin)
+            except OriginError as error:
+                reasons.append(f"{origin.label}: {error}")
+        raise FleetError(
+            f"Could not get {source.name}. Tried {'; '.join(reasons)}.",
+            "Check the controller's network and proxy settings, or put the file into a folder and name that "
+            "in build_mirror.",
+            origins=reasons,
+        )
+
+    def _fetch_with_retries(self, source: Source, origin: Origin) -> Path:
+        for pause_s in self._retry_pauses_s:
+            try:
+                return self._fetch_once(source, origin)
+            except OriginError as error:
+                if not error.transient:
+                    raise
+            time.sleep(pause_s)
+        return self._fetch_once(source, origin)
+
+    def _fetch_once(self, source: Source, origin: Origin) -> Path:
+        with tempfile.TemporaryDirectory(dir=self._folder, prefix=".partial-") as scratch:
+            fetched = origin.fetch(Path(scratch))
+            checksum = file_sha256(str(fetched))
+            if source.sha256 and checksum != source.sha256:
+                raise OriginError(f"its sha256 is {checksum}, not {source.sha256}")
+            if not source.sha256 and _commit_of(fetched) != source.commit:
+                raise OriginError(f"it is not a complete `git archive` of commit {source.commit}")
+            entry = fetched.replace(self._folder / checksum)
+        if not source.sha256:
+            write_atomically(str(self._folder / _key(source)), checksum)
+        return entry
+
+
+def _key(source: Source) -> str:
+    return source.sha256 or f"{source.commit}.tar{'.gz' if source.name.endswith('gz') else ''}.sha256"
+
+
+def _commit_of(path: Path) -> str | None:
+    """The commit that git wrote into the tar's header, provided that the tar reads to its end."""
+    try:
+        with tarfile.open(path) as archive:
+            archive.getmembers()
+            return archive.pax_headers.get("comment")
+    except (tarfile.TarError, EOFError, OSError, zlib.error):
+        return None
