@@ -1,0 +1,56 @@
+"""Cores, memory and swap."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+import re
+
+from .tree import Tree  # noqa: F401
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, List, Optional, Tuple  # noqa: F401
+
+_CPUS = "/sys/devices/system/cpu"
+
+
+def cores(tree):
+    # type: (Tree) -> Optional[int]
+    """Offline ones count too: boards switch idle cores off, and /proc/cpuinfo then leaves them out."""
+    ranges = re.findall(r"(\d+)(?:-(\d+))?", tree.text(_CPUS + "/present"))
+    return (
+        sum(int(last or first) - int(first) + 1 for first, last in ranges)
+        or len(tree.glob(_CPUS + "/cpu[0-9]*"))
+        or len(re.findall(r"^processor\s*:", tree.text("/proc/cpuinfo"), re.MULTILINE))
+        or None
+    )
+
+
+def memory_mb(tree):
+    # type: (Tree) -> Optional[int]
+    match = re.search(r"^MemTotal:\s*(\d+)", tree.text("/proc/meminfo"), re.MULTILINE)
+    return int(match.group(1)) // 1024 if match else None
+
+
+def swap(tree):
+    # type: (Tree) -> Dict[str, Any]
+    """zram is kept apart because it lives in the RAM that it is meant to relieve."""
+    disk, zram_kb = [], 0  # type: Tuple[List[Tuple[str, int]], int]
+    for path, size in re.findall(r"^(/.*?)\s+(?:file|partition)\s+(\d+)", tree.text("/proc/swaps"), re.MULTILINE):
+        if re.match(r"(/dev(/block)?)?/zram\d+$", path):
+            zram_kb += int(size)
+        else:
+            disk.append((re.sub(r"\\([0-7]{3})", lambda code: chr(int(code.group(1), 8)), path), int(size)))
+    return {
+        "swap_supported": tree.exists("/proc/swaps"),
+        "swaps": [{"path": path, "size_mb": _nearest_mb(size_kb)} for path, size_kb in disk],
+        "swap_mb": sum(_nearest_mb(size_kb) for _, size_kb in disk),
+        "zram_mb": _nearest_mb(zram_kb),
+    }
+
+
+def _nearest_mb(size_kb):
+    # type: (int) -> int
+    """The kernel leaves out the header's page, and an 8192 MB file should not read as 8191."""
+    return (size_kb + 512) // 1024

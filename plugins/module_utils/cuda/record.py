@@ -1,0 +1,40 @@
+"""Where the swap of /usr/local/cuda keeps its state, and the record that says one is in force."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+import re
+
+MYPY = False
+if MYPY:
+    from typing import Dict, Optional  # noqa: F401
+
+LINK = "/usr/local/cuda"
+# Beside the link, so that a relative link still resolves and a real folder moves by one rename.
+ORIGINAL = "/usr/local/.edgebuild-original-cuda"
+
+STATE_DIR = "/var/lib/edgebuild-cuda"
+RECORD = STATE_DIR + "/swap"
+GUARD = STATE_DIR + "/guard.sh"
+
+# What must not outlive a boot.
+RUN_DIR = "/run/edgebuild-cuda"
+LEASE = RUN_DIR + "/lease"
+GRACE = RUN_DIR + "/grace"
+MUTEX = RUN_DIR + "/mutex"
+GUARD_ALIVE = RUN_DIR + "/alive"
+
+FORMAT = "1"
+
+
+def format_record(original_kind, toolkit):
+    # type: (str, str) -> str
+    """Plain lines, because the guard reads them with grep."""
+    return "format=%s\noriginal=%s\ntoolkit=%s\n" % (FORMAT, original_kind, toolkit)
+
+
+def parse_record(text):
+    # type: (Optional[str]) -> Dict[str, str]
+    """Empty where no swap is in force."""
+    return dict(re.findall(r"^(\w+)=(.*)$", text or "", re.MULTILINE))
