@@ -31,7 +31,6 @@ systemctl mask getty.target e2scrub_reap.service timers.target systemd-logind.se
     dev-hugepages.mount dev-mqueue.mount sys-kernel-debug.mount sys-kernel-tracing.mount sys-kernel-config.mount \\
     sys-fs-fuse-connections.mount modprobe@.service
 echo 0123456789abcdef0123456789abcdef > /etc/machine-id
-/lib/systemd/systemd-update-done
 """
 
 _KERNEL_OPTIONS = "root=/dev/vda rootfstype=ext4 rw console=ttyS0 quiet net.ifnames=0 mitigations=off no_timer_check"

@@ -34,7 +34,7 @@ mount -t proc proc root/proc
 mount -t sysfs -o ro sysfs root/sys
 mount -t tmpfs -o mode=755 tmpfs root/run
 mount -t tmpfs -o mode=755 tmpfs root/dev
-cp -a /dev/null /dev/zero /dev/full /dev/random /dev/urandom /dev/tty /dev/fd /dev/stdin /dev/stdout /dev/stderr root/dev
+for name in null zero full random urandom tty fd stdin stdout stderr; do cp -a /dev/$name root/dev; done
 mkdir root/dev/pts root/run/sshd
 mkdir -m 1777 root/dev/shm root/run/lock
 mount -t devpts -o newinstance,ptmxmode=666,gid=5,mode=620 devpts root/dev/pts
