@@ -1,0 +1,48 @@
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""The bazel_choice filter."""
+
+from __future__ import annotations
+
+DOCUMENTATION = """
+name: bazel_choice
+short_description: Decide how a board gets Bazel
+description:
+  - Internal to the C(bazel) role. The keyword arguments are that role's variables, without their prefix.
+author: edgebuild.fleet maintainers (!UNKNOWN)
+options:
+  _input:
+    description: The facts from M(edgebuild.fleet.board_facts).
+    type: dict
+    required: true
+"""
+
+EXAMPLES = """
+- name: Show the choice
+  ansible.builtin.debug:
+    msg: "{{ ansible_facts.board | edgebuild.fleet.bazel_choice(version='0.26.1') }}"
+"""
+
+RETURN = """
+_value:
+  description: The choice, or only the key C(problem), which says why there is none and what to do.
+  type: dict
+"""
+
+from collections.abc import Callable, Mapping  # noqa: E402
+from typing import Any  # noqa: E402
+
+from ..module_utils.errors import FleetError  # noqa: E402
+from ..plugin_utils.bazel_choice import choose_bazel  # noqa: E402
+
+
+def bazel_choice(board: Mapping[str, Any], **variables: Any) -> dict[str, Any]:
+    try:
+        return choose_bazel(board, **variables)
+    except FleetError as error:
+        # Raised from here, it would be buried in Ansible's account of the template.
+        return {"problem": error.as_result()["msg"]}
+
+
+class FilterModule:
+    def filters(self) -> dict[str, Callable[..., Any]]:
+        return {"bazel_choice": bazel_choice}

@@ -1,0 +1,13 @@
+---
+# A bootstrapped Bazel has no JDK inside.
+__bazel_environment: "{{ {'JAVA_HOME': jdk_home} if __bazel_choice.method == 'bootstrap' else {} }}"
+
+__bazel_download: "{{ __bazel_found.build_dir }}/downloads/{{ __bazel_choice.source.name }}"
+__bazel_bazelisk_home: "{{ __bazel_found.folder }}/bazelisk"
+
+__bazel_work_dir: "{{ __bazel_found.build_dir }}/tmp/bazel-{{ __bazel_choice.version }}"
+__bazel_state_dir: "{{ __bazel_found.build_dir }}/runs/bazel-{{ __bazel_choice.version }}"
+__bazel_job_environment:
+  JAVA_HOME: "{{ jdk_home }}"
+  TMPDIR: "{{ __bazel_work_dir }}/tmp"
+  EXTRA_BAZEL_ARGS: "{{ (__bazel_choice.bootstrap.flags + bazel_bootstrap_flags) | join(' ') }}"
