@@ -1,0 +1,173 @@
+"""Carries out a plan's steps. It decides nothing about what may be destroyed."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+import os
+import pwd
+import stat
+
+from ..errors import FleetError
+from ..files import write_atomically
+from ..sizes import MB
+from . import fstab
+from .inspect import inspect_area, read_fstab
+from .model import STAGING_SUFFIX
+from .paths import missing_folders, nearest_folder, raw, real_folder, status_of
+
+MYPY = False
+if MYPY:
+    from typing import Any, BinaryIO, Callable  # noqa: F401
+
+    from .model import Site, Step, System  # noqa: F401
+
+# File systems, RAID and partition tables keep their signatures this near to either end of a device.
+_SIGNATURE_ZONE_MB = 8
+
+
+class Applier:
+    """Has one method for each action of a Step."""
+
+    def __init__(self, module, system, site, user):
+        # type: (Any, System, Site, str) -> None
+        self._module = module
+        self._system = system
+        self._site = site
+        self._user = user
+
+    def apply(self, step):
+        # type: (Step) -> None
+        getattr(self, step.action)(step)
+
+    def create(self, step):
+        # type: (Step) -> None
+        self._make_folders(real_folder(step.path))
+        try:
+            self._create_with(self._allocate, step)
+        except FleetError:
+            # fallocate is instant, but some file systems lack it, and on others the kernel finds holes in its work.
+            self._create_with(self._write_out, step)
+
+    def format(self, step):
+        # type: (Step) -> None
+        with os.fdopen(os.open(raw(step.path), os.O_WRONLY | os.O_EXCL), "wb") as device:
+            zone_mb = min(_SIGNATURE_ZONE_MB, step.size_mb)
+            _write_zeros(device, zone_mb)
+            device.seek(-zone_mb * MB, os.SEEK_END)
+            _write_zeros(device, zone_mb)
+        # Makes the kernel drop the old partitions; it fails on a partition, which has none.
+        self._try("blockdev", "--rereadpt", step.path)
+        self._run("mkswap", "-f", step.path)
+
+    def protect(self, step):
+        # type: (Step) -> None
+        with os.fdopen(os.open(raw(step.path), os.O_RDONLY | os.O_NOFOLLOW), "rb") as stream:
+            os.fchown(stream.fileno(), 0, 0)
+            os.fchmod(stream.fileno(), 0o600)
+
+    def activate(self, step):
+        # type: (Step) -> None
+        try:
+            self._run("swapon", step.path)
+        except FleetError:
+            area = inspect_area(self._module, step.path, False)
+            if area.active:  # systemd was quicker
+                return
+            if area.kind != "file":
+                raise
+            # Only swapon knows some flaws, such as a btrfs file that is copy-on-write.
+            self.delete(step)
+            self.create(step)
+
+    def deactivate(self, step):
+        # type: (Step) -> None
+        self._run("swapoff", step.path)
+
+    def delete(self, step):
+        # type: (Step) -> None
+        os.unlink(raw(step.path))
+
+    def remember(self, step):
+        # type: (Step) -> None
+        # A format has changed the UUID, and the lines of the old one are still this device's.
+        area = inspect_area(self._module, step.path, False)
+        area.fstab_sources += self._site.target.fstab_sources
+        self._write_fstab(fstab.with_swap(read_fstab(), area, self._system.upstart))
+
+    def forget(self, step):
+        # type: (Step) -> None
+        self._write_fstab(fstab.without_swap(read_fstab(), self._site.target))
+
+    def _create_with(self, fill, step):
+        # type: (Callable[[BinaryIO, str, int], None], Step) -> None
+        path = self._site.target.path + STAGING_SUFFIX
+        stream = os.fdopen(os.open(raw(path), os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb")
+        try:
+            with stream:
+                if self._site.disk.type == "btrfs":
+                    # No compression and no copy-on-write, which can be asked only of an empty file.
+                    self._run("chattr", "-c", "+C", path)
+                fill(stream, path, step.size_mb)
+                self._run("mkswap", path)
+            os.rename(raw(path), raw(step.path))
+            path = step.path
+            self._run("swapon", path)
+        except (FleetError, EnvironmentError):
+            os.unlink(raw(path))
+            raise
+
+    def _allocate(self, stream, path, size_mb):
+        # type: (BinaryIO, str, int) -> None
+        self._run("fallocate", "-l", str(size_mb * MB), path)
+
+    def _write_out(self, stream, path, size_mb):
+        # type: (BinaryIO, str, int) -> None
+        _write_zeros(stream, size_mb)
+
+    def _make_folders(self, path):
+        # type: (str) -> None
+        if self._user:
+            owner = pwd.getpwnam(self._user)[2:4]  # type: Any
+        else:
+            parent = os.stat(raw(nearest_folder(path)))
+            owner = (parent.st_uid, parent.st_gid)
+        for folder in missing_folders(path):
+            os.mkdir(raw(folder), 0o755)
+            os.lchown(raw(folder), *owner)
+
+    def _write_fstab(self, text):
+        # type: (str) -> None
+        path = os.path.realpath(fstab.PATH)
+        status = status_of(path)
+        write_atomically(path, text, stat.S_IMODE(status.st_mode) if status else 0o644)
+        if os.path.isdir("/run/systemd/system"):
+            self._try("systemctl", "daemon-reload")
+
+    def _try(self, program, *arguments):
+        # type: (str, *str) -> str
+        """The program's complaint, or nothing when it succeeds."""
+        executable = self._module.get_bin_path(program)
+        if not executable:
+            return "it is not installed"
+        status, stdout, stderr = self._module.run_command([executable] + list(arguments), expand_user_and_vars=False)
+        return ((stderr or stdout).strip() or "exit status %d" % status) if status else ""
+
+    def _run(self, program, *arguments):
+        # type: (str, *str) -> None
+        complaint = self._try(program, *arguments)
+        if complaint:
+            raise FleetError(
+                "%s failed: %s." % (program, complaint.rstrip(".")),
+                "dmesg on the host may say why. Correct that or choose another swap_path, and run this again.",
+            )
+
+
+def _write_zeros(stream, size_mb):
+    # type: (BinaryIO, int) -> None
+    zeros = b"\0" * MB
+    while size_mb:
+        stream.write(zeros)
+        size_mb -= 1
+    stream.flush()
+    os.fsync(stream.fileno())

@@ -1,0 +1,157 @@
+"""Reads the board. Changes nothing."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+import errno
+import glob
+import os
+import re
+import stat
+
+from ..files import read_text
+from ..sizes import MB
+from ..versions import version_tuple
+from . import fstab
+from .content import read_content
+from .model import BRIDGE_SUFFIX, STAGING_SUFFIX, SWAP, ActiveSwap, Area, Disk, Site, System
+from .paths import is_within, nearest_folder, raw, real, real_folder, status_of
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, List, Optional  # noqa: F401
+
+
+def inspect_system(path):
+    # type: (str) -> System
+    memory = {name: int(kb) // 1024 for name, kb in re.findall(r"(\S+): +(\d+)", read_text("/proc/meminfo") or "")}
+    # Linux before 3.14 has no MemAvailable.
+    reclaimable = memory["MemFree"] + memory["Buffers"] + memory["Cached"] - memory.get("Shmem", 0)
+    own = (_resolve(path), _resolve(path) + BRIDGE_SUFFIX)
+    return System(
+        swap_supported=os.path.exists("/proc/swaps"),
+        kernel=version_tuple(os.uname()[2]),
+        upstart=os.path.exists("/sbin/mountall"),
+        memory_mb=memory["MemTotal"],
+        available_mb=memory.get("MemAvailable", reclaimable),
+        other_swaps=[swap for swap in _active_swaps() if swap.path not in own and not _is_zram(swap.path)],
+        fstab=read_fstab(),
+    )
+
+
+def inspect_site(module, path, prove_blank):
+    # type: (Any, str, bool) -> Site
+    target = inspect_area(module, path, prove_blank)
+    staging, bridge = (inspect_area(module, path + suffix, True) for suffix in (STAGING_SUFFIX, BRIDGE_SUFFIX))
+    return Site(target, staging, bridge, None if target.kind == "device" else _disk_of(real_folder(path)))
+
+
+def inspect_area(module, path, prove_blank):
+    # type: (Any, str, bool) -> Area
+    location = _resolve(path)
+    status = status_of(location)
+    sources = tuple(entry.source for entry in fstab.entries(read_fstab()) if _locate(entry.source) == location)
+    facts = {"location": location, "fstab_sources": sources}  # type: Dict[str, Any]
+    for swap in _active_swaps():
+        if swap.path == location:
+            facts.update(active=True, used_mb=swap.used_mb)
+    if not status:
+        return Area(path, location=location, fstab_sources=sources)
+    if stat.S_ISLNK(status.st_mode):
+        return Area(path, kind="link", content="a symbolic link to %s" % real(path))
+    if stat.S_ISBLK(status.st_mode):
+        facts.update(kind="device", obstacle="" if "active" in facts else _obstacle(location, status))
+        facts.update(read_content(module, location, prove_blank and not facts["obstacle"]))
+    elif stat.S_ISREG(status.st_mode):
+        # An active file needs no reading, which spares the check of a finished host from needing root.
+        facts.update({} if "active" in facts else read_content(module, location, prove_blank))
+        facts.update(kind="file", size_mb=status.st_size // MB, allocated_mb=status.st_blocks * 512 // MB)
+        facts["private"] = status.st_uid == 0 and not status.st_mode & 0o077
+    else:
+        return Area(path, kind="other", content="a folder" if stat.S_ISDIR(status.st_mode) else "a special file")
+    if "active" in facts:
+        facts["content"] = SWAP
+    return Area(path, **facts)
+
+
+def read_fstab():
+    # type: () -> str
+    if not os.path.exists(fstab.PATH):
+        return ""
+    text = read_text(fstab.PATH)
+    if text is None:
+        raise OSError(errno.EACCES, "Cannot be read", fstab.PATH)
+    return text
+
+
+def _resolve(path):
+    # type: (str) -> str
+    """Links are followed only in /dev, where they are the stable names of devices."""
+    return real(path) if is_within(path, "/dev") and not is_within(path, "/dev/shm") else real_folder(path)
+
+
+def _locate(source):
+    # type: (str) -> str
+    """The file or device that the first field of an fstab line means."""
+    tag = re.match(r'(UUID|LABEL|PARTUUID|PARTLABEL)="?([^"]*)', source)
+    if tag:
+        return real("/dev/disk/by-%s/%s" % (tag.group(1).lower(), tag.group(2).replace(" ", "\\x20")))
+    return real(source) if source.startswith("/") else source
+
+
+def _active_swaps():
+    # type: () -> List[ActiveSwap]
+    rows = [fstab.fields_of(line) for line in (read_text("/proc/swaps") or "").split("\n")[1:] if line]
+    # The kernel leaves the header's page out of the size.
+    return [ActiveSwap(row[0], (int(row[2]) + 64) // 1024, (int(row[3]) + 1023) // 1024) for row in rows]
+
+
+def _is_zram(path):
+    # type: (str) -> bool
+    return bool(re.match(r"(/dev)?(/block)?/zram\d+$", path))
+
+
+def _mounts():
+    # type: () -> List[fstab.Entry]
+    return fstab.entries(read_text("/proc/mounts") or "")
+
+
+def _obstacle(device, status):
+    # type: (str, os.stat_result) -> str
+    sysfs = "/sys/dev/block/%d:%d" % (os.major(status.st_rdev), os.minor(status.st_rdev))
+    parts = [device] + ["/dev/" + name.split("/")[-2] for name in glob.glob(sysfs + "/*/partition")]
+    if _is_zram(device):
+        return "is zram, which lives in RAM"
+    if (read_text(sysfs + "/ro") or "").strip() == "1":
+        return "is read-only"
+    for mount in _mounts():
+        if _locate(mount.source) in parts:
+            return "is mounted at %s" % mount.mount_point
+    for entry in fstab.entries(read_fstab()):
+        if entry.type != "swap" and fstab.holds_up_boot(entry) and _locate(entry.source) in parts:
+            return "is needed at boot, for the line of %s in %s" % (entry.mount_point, fstab.PATH)
+    try:
+        os.close(os.open(raw(device), os.O_RDONLY | os.O_EXCL))
+    except OSError as error:
+        if error.errno != errno.EBUSY:
+            raise
+        return "is in use, by a mount, swap, RAID, LVM or encryption"
+    return ""
+
+
+def _disk_of(location):
+    # type: (str) -> Disk
+    space = os.statvfs(raw(nearest_folder(location)))
+    mount = _innermost(_mounts(), location) or fstab.Entry("", "/", "unknown", [])
+    expected = _innermost(fstab.entries(read_fstab()), location)
+    wanted = expected.mount_point if expected else "/"
+    unmounted = wanted if len(wanted) > len(mount.mount_point) else ""
+    return Disk(mount.mount_point, mount.type, "ro" in mount.options, space.f_bavail * space.f_frsize // MB, unmounted)
+
+
+def _innermost(mounts, location):
+    # type: (List[fstab.Entry], str) -> Optional[fstab.Entry]
+    """Of two mounts on one folder, the later hides the earlier."""
+    above = [mount for mount in mounts if is_within(location, mount.mount_point)]
+    return max(reversed(above), key=lambda mount: len(mount.mount_point)) if above else None
