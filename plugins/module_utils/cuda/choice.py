@@ -4,7 +4,8 @@ from __future__ import absolute_import, division, print_function
 
 __metaclass__ = type
 
-from ..versions import version_tuple
+from ..errors import FleetError
+from ..versions import version_text, version_tuple
 
 MYPY = False
 if MYPY:
@@ -28,19 +29,40 @@ _NEWEST_GCC = (
 _NEWEST_KNOWN_MAJOR = 13
 
 
+def wanted_version(value):
+    # type: (object) -> str
+    """cuda_version as text, or "" for the default. An unquoted 10.0 is safe: no CUDA release ends in .10."""
+    text = "" if value is None else ("%s" % (value,)).strip()
+    return version_text(text, "cuda_version") if text else ""
+
+
 def find_toolkit(board, version):
     # type: (Dict[str, Any], Optional[str]) -> Optional[Dict[str, str]]
     """The installed toolkit of that version ("10", "10.2" or "10.2.89"); for no version, the host's default.
 
     Among several that fit, the default one wins, since it needs no swap; then the newest.
     """
-    wanted = version_tuple(version or board["cuda"] or "")[:2]
+    wanted = version_tuple(wanted_version(version) or board["cuda"] or "")[:2]
     if not wanted:
         return None
     fitting = [each for each in board["cuda_toolkits"] if version_tuple(each["version"])[: len(wanted)] == wanted]
     if not fitting:
         return None
     return max(fitting, key=lambda each: (is_default(board, each), version_tuple(each["version"])))
+
+
+def missing_toolkit(board, version):
+    # type: (Dict[str, Any], str) -> FleetError
+    installed = ", ".join("%(version)s (%(path)s)" % each for each in board["cuda_toolkits"])
+    if not installed:
+        return FleetError(
+            "This host has no CUDA toolkit.",
+            "Install one (on a Jetson, that of its JetPack), or set both cuda_version and cuda_toolkit_source.",
+        )
+    return FleetError(
+        "CUDA %s is not installed; this host has %s." % (version, installed),
+        "Set cuda_version to one of those, or give cuda_toolkit_source.",
+    )
 
 
 def is_default(board, toolkit):

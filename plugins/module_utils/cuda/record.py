@@ -4,7 +4,10 @@ from __future__ import absolute_import, division, print_function
 
 __metaclass__ = type
 
+import hashlib
 import re
+
+from ansible.module_utils.common.text.converters import to_bytes
 
 MYPY = False
 if MYPY:
@@ -20,18 +23,24 @@ GUARD = STATE_DIR + "/guard.sh"
 
 # What must not outlive a boot.
 RUN_DIR = "/run/edgebuild-cuda"
-LEASE = RUN_DIR + "/lease"
 GRACE = RUN_DIR + "/grace"
+JOINED = RUN_DIR + "/joined"
 MUTEX = RUN_DIR + "/mutex"
 GUARD_ALIVE = RUN_DIR + "/alive"
 
 FORMAT = "1"
 
 
+def lease_for(toolkit):
+    # type: (str) -> str
+    """One per toolkit, so that a late job can never start under a swap that was taken for another."""
+    return "%s/lease-%s" % (RUN_DIR, hashlib.sha256(to_bytes(toolkit)).hexdigest()[:12])
+
+
 def format_record(original_kind, toolkit):
     # type: (str, str) -> str
-    """Plain lines, because the guard reads them with grep."""
-    return "format=%s\noriginal=%s\ntoolkit=%s\n" % (FORMAT, original_kind, toolkit)
+    """Plain lines, because the guard reads them with sed."""
+    return "format=%s\noriginal=%s\ntoolkit=%s\nlease=%s\n" % (FORMAT, original_kind, toolkit, lease_for(toolkit))
 
 
 def parse_record(text):

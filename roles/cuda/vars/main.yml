@@ -1,0 +1,2 @@
+---
+__cuda_archive: "{{ cuda_dir }}/downloads/cuda-toolkit"
