@@ -34,6 +34,8 @@ def plan_bootstrap(board: Board, version: Version, heap: object, memory_limit: o
         available_mb = min(available_mb, parse_size_mb(memory_limit, "bazel_memory_limit"))
     heap_mb = _javac_heap_mb(board, version, heap, available_mb)
     server_heap_mb = _clamp(available_mb // 3, 512 if version < (3,) else 768, _DEFAULT_HEAP_32_BIT_MB)
+    if heap not in (None, ""):
+        server_heap_mb = max(server_heap_mb, heap_mb)
     jobs = _clamp((available_mb - server_heap_mb - _JVM_OVERHEAD_MB) // _JOB_MB, 1, board["cores"])
     # compile.sh reads JAVA_VERSION as the language level, and a BAZEL as leave to skip the first stage.
     environment = {"JAVA_VERSION": "", "BAZEL": ""}

@@ -34,7 +34,9 @@ argument_specs:
         description: The most memory that a bootstrap may use, such as `3G`. By default `build_memory_limit`.
         type: raw
       bazel_bootstrap_heap:
-        description: The heap of the bootstrap's javac, such as `1500M`. By default sized from the board.
+        description: >-
+          The heap of the bootstrap's javac, such as `1500M`; the second stage then gets at least as much.
+          By default both are sized from the board.
         type: raw
         default: ""
       bazel_bootstrap_environment:
