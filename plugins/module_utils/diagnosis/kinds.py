@@ -133,6 +133,7 @@ KINDS = [
             Sign("cannot allocate memory", line=_COMPILER),
             Sign("killed", line=r"\d killed  .*(?:%s)" % _COMPILER),
             Sign("killed", line=r"^g?make(?:\[\d+\])?: \*\*\* .*\.o\] killed"),
+            Sign("cannot allocate memory", header=_ACTION, weak=True),
             Sign("std::bad_alloc", line=r"^terminate called", header=r"compil", weak=True),
             Sign("failed", line=_KILLED_ACTION, weak=True),
             Sign("terminated by signal 9", header=_ACTION, weak=True),

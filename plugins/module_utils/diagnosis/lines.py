@@ -50,7 +50,10 @@ def _cleaned(lines):
             if "\x1b" in line:
                 line = _COLOUR.sub("", line)
             stamp = _TIMESTAMP.match(line)
-            yield line[stamp.end() :] if stamp else line
+            line = line[stamp.end() :] if stamp else line
+            # Ansible prints a failed task's output as one line of JSON.
+            for part in split_lines(line.replace("\\n", "\n")) if line.startswith("fatal: [") else (line,):
+                yield part
 
 
 def _without_quotations(lines):
@@ -67,7 +70,8 @@ def _without_quotations(lines):
         elif _CARET.match(head):
             held = held if _DIAGNOSTIC.match(held[:_WINDOW]) else ""
         else:
-            is_source = head[:1].isspace() and _DIAGNOSTIC.match(held[:_WINDOW]) and not _DIAGNOSTIC.match(head)
+            is_indented = head[:1].isspace() and not held[:1].isspace()
+            is_source = is_indented and _DIAGNOSTIC.match(held[:_WINDOW]) and not _DIAGNOSTIC.match(head)
             if held:
                 yield held
             held = "" if is_source else line
