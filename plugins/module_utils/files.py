@@ -60,5 +60,9 @@ def file_sha256(path):
 
 def expand(directory, pattern):
     # type: (str, str) -> List[str]
-    """The paths that match a glob, relative to a folder whose own name is taken literally."""
+    """The paths that match a glob, in a folder whose own name is taken literally. ** is any depth of folders."""
+    above, recursive, below = pattern.partition("**/")
+    if recursive:
+        folders = [folder for top in expand(directory, above) for folder, _, _ in os.walk(top)]
+        return sorted(path for folder in folders for path in expand(folder, below))
     return sorted(glob.glob(os.path.join(re.sub(r"([*?[])", r"[\1]", directory), pattern)))
