@@ -79,7 +79,8 @@ class Guest(Host):
 
     def disk(self, name):
         """The guest's path for one of its disks, once that has appeared."""
-        return self.run(f"until ls /dev/disk/by-id/*[-_]{name}{{,-0:0}} 2>&- | grep .; do sleep 1; done").stdout.strip()
+        wait = f"until ls /dev/disk/by-id/*[-_]{name}{{,-0:0}} 2> /dev/null | grep .; do sleep 1; done"
+        return self.run(wait).stdout.strip()
 
     def _mount_script(self):
         mounts = [("tmpfs", path, "tmpfs", options) for path, options in self.spec.tmpfs_mounts()]

@@ -91,7 +91,10 @@ def _is_for(line, area):
     entry = _parse(line)
     if not entry or entry.type != "swap":
         return False
-    return entry.source in (area.path, "UUID=" + area.uuid) + area.fstab_sources or _tag(area) in entry.options
+    if entry.source in (area.path, "UUID=" + area.uuid) + area.fstab_sources:
+        return True
+    # A name like /dev/sda can pass from one stick to another.
+    return _tag(area) in entry.options and entry.source.partition("=")[2] not in area.attached_uuids
 
 
 def _lines(text):

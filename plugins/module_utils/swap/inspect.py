@@ -53,11 +53,12 @@ def inspect_area(module, path, prove_blank):
     status = status_of(location)
     sources = tuple(entry.source for entry in fstab.entries(read_fstab()) if _locate(entry.source) == location)
     facts = {"location": location, "fstab_sources": sources}  # type: Dict[str, Any]
+    facts["attached_uuids"] = tuple(os.path.basename(link) for link in glob.glob("/dev/disk/by-uuid/*"))
+    if not status:
+        return Area(path, **facts)
     for swap in _active_swaps():
         if swap.path == location:
             facts.update(active=True, used_mb=swap.used_mb)
-    if not status:
-        return Area(path, location=location, fstab_sources=sources)
     if stat.S_ISLNK(status.st_mode):
         return Area(path, kind="link", content="a symbolic link to %s" % real(path))
     if stat.S_ISBLK(status.st_mode):

@@ -41,7 +41,8 @@ class Area:
     private = True
     uuid = ""
     obstacle = ""  # why a device cannot be formatted, even with consent
-    fstab_sources = ()  # type: tuple[str, ...]
+    fstab_sources = ()  # type: tuple[str, ...]  # what fstab calls this area
+    attached_uuids = ()  # type: tuple[str, ...]  # of every device that is plugged in
 
     def __init__(self, path, **facts):
         # type: (str, **object) -> None
