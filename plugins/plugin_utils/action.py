@@ -16,9 +16,10 @@ class FleetAction(ActionBase):
 
     def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         super().run(tmp, task_vars)
+        self._task_vars = task_vars or {}
         arguments = self.validate_argument_spec(self.ARGUMENT_SPEC)[1] if self.ARGUMENT_SPEC else dict(self._task.args)
         try:
-            return self.perform(arguments, task_vars or {})
+            return self.perform(arguments, self._task_vars)
         except FleetError as error:
             return error.as_result()
         finally:
@@ -27,3 +28,7 @@ class FleetAction(ActionBase):
 
     def perform(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         raise NotImplementedError
+
+    def variable(self, name: str) -> Any:
+        """The value of one of the host's variables, or None where it is not set."""
+        return self._templar.template(self._task_vars.get(name))

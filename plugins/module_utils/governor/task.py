@@ -65,13 +65,13 @@ def perform(module, state_dir, request, job, is_up_to_date=None):
         raise FleetError(cause, "Choose a folder that this user can write and that has room (build_dir).")
 
 
-def read_memory_limit(value):
-    # type: (object) -> Optional[int]
+def read_memory_limit(value, name="memory_limit"):
+    # type: (object, str) -> Optional[int]
     if value is None or value == "":
         return None
-    limit_mb = parse_size_mb(value, "memory_limit")
+    limit_mb = parse_size_mb(value, name)
     if limit_mb < 64:
-        raise FleetError("memory_limit is %d MB, in which nothing can run." % limit_mb, "Give a unit, as in 4G.")
+        raise FleetError("%s is %d MB, in which nothing can run." % (name, limit_mb), "Give a unit, as in 4G.")
     return limit_mb
 
 

@@ -72,7 +72,7 @@ class TreeReader:
 
     def _serves_bazel(self, process):
         # type: (procfs.Process) -> bool
-        if process.name != "java":
+        if process.name != "java" or process.state == "Z":
             return False
         if process.pid not in self._is_server:
             argv = procfs.read_strings(process.pid, "cmdline")
