@@ -7,11 +7,12 @@ from __future__ import annotations
 
 import fcntl
 import os
+import shutil
 import tarfile
-import tempfile
 import time
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from ..module_utils.errors import FleetError
@@ -81,8 +82,8 @@ class DownloadCache:
         return self._fetch_once(source, origin)
 
     def _fetch_once(self, source: Source, origin: Origin) -> Path:
-        with tempfile.TemporaryDirectory(dir=self._folder, prefix=".partial-") as scratch:
-            fetched = origin.fetch(Path(scratch))
+        with _empty_folder(self._folder / f"{_key(source)}.partial") as scratch:
+            fetched = origin.fetch(scratch)
             checksum = file_sha256(str(fetched))
             if source.sha256 and checksum != source.sha256:
                 raise OriginError(f"its sha256 is {checksum}, not {source.sha256}")
@@ -92,6 +93,17 @@ class DownloadCache:
         if not source.sha256:
             write_atomically(str(self._folder / _key(source)), checksum)
         return entry
+
+
+@contextmanager
+def _empty_folder(path: Path) -> Iterator[Path]:
+    """Its name is fixed, so that what an interrupted run left is cleared by the next."""
+    shutil.rmtree(path, ignore_errors=True)
+    path.mkdir()
+    try:
+        yield path
+    finally:
+        shutil.rmtree(path, ignore_errors=True)
 
 
 def _key(source: Source) -> str:
