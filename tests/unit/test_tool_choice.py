@@ -1,10 +1,13 @@
 """Which Bazel and which JDK each kind of board gets."""
 
 import re
+import subprocess
+from pathlib import Path
 
 import pytest
 from ansible_collections.edgebuild.fleet.plugins.module_utils.bazel_install import reported_version
 from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import FleetError
+from ansible_collections.edgebuild.fleet.plugins.module_utils.fixups import plan_edits
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.bazel_choice import choose_bazel
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.jdk_choice import choose_jdk
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.pins import pins
@@ -184,3 +187,30 @@ def test_no_checksum_is_pinned_twice_or_malformed():
 )
 def test_version_is_read_from_the_build_label(label, version):
     assert reported_version(f"Bazelisk version: v1.28.1\nBuild label: {label}\nBuild time: 1.2\n") == version
+
+
+@pytest.mark.parametrize("grpc", ["support/log_linux.c", "lib/gpr/log_linux.cc"])
+def test_edits_give_the_old_scripts_their_caps_and_make_grpc_compile(tmp_path, grpc):
+    """No dist.zip this old can be had, so these are only the lines that the edits look for."""
+    script, logging = tmp_path / "scripts/bootstrap/compile.sh", tmp_path / "third_party/grpc/src/core" / grpc
+    cpus = tmp_path / "src/main/java/com/google/devtools/build/lib/util/CPU.java"
+    texts = {
+        script: 'echo javac -encoding UTF-8 "@${paramfile}"\necho java \\\n      -jar ${ARCHIVE_DIR}/libblaze.jar\n',
+        logging: "#define _GNU_SOURCE\n#include <unistd.h>\nstatic long gettid(void) { return 7; }\n"
+        "int main(void) { return gettid() - 7; }\n",
+        cpus: 'ARM("arm", ImmutableSet.of("arm", "armv7l")),',
+    }
+    for path, text in texts.items():
+        path.parent.mkdir(parents=True)
+        path.write_text(text)
+    edits = [
+        {"regex": False, "content": None, **edit} for edit in fixups(choose_bazel(XAVIER, "0.4.5", heap="2G")).values()
+    ]
+    for path, text in plan_edits(str(tmp_path), edits).items():
+        Path(path).write_text(text)
+
+    calls = subprocess.check_output(["bash", script], text=True)
+    assert calls == "javac -encoding UTF-8 -J-Xmx2048m @\njava -Xmx2048m -jar /libblaze.jar\n"
+    assert '"aarch64"' in cpus.read_text()
+    subprocess.run(["gcc", "-o", tmp_path / "a", logging], check=True)
+    assert subprocess.run([tmp_path / "a"]).returncode == 0

@@ -1,0 +1,4 @@
+---
+platforms:
+  - name: bazel
+    sudo: none
