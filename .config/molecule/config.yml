@@ -20,6 +20,8 @@ ansible:
     EDGEBUILD_LAB_GROUP: ${MOLECULE_SCENARIO_DIRECTORY}
     # Ansible's paramiko plugin reads no known_hosts but that of the home folder.
     HOME: ${EDGEBUILD_LAB:-/var/tmp/edgebuild-lab}/home
+    # Without cached bytecode, each start of Ansible takes seconds longer.
+    PYTHONDONTWRITEBYTECODE: ""
     PYTHONPATH: ${MOLECULE_PROJECT_DIRECTORY}/tests
   playbooks:
     create: ${MOLECULE_PROJECT_DIRECTORY}/molecule/shared/create.yml

@@ -3,9 +3,8 @@
 import socket
 from pathlib import Path
 
-import pytest
-
 import lab
+import pytest
 
 PING = [{"hosts": "all", "gather_facts": False, "tasks": [{"ansible.builtin.raw": "true"}]}]
 

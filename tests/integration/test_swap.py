@@ -3,9 +3,8 @@
 import json
 import re
 
-import pytest
-
 import lab
+import pytest
 from lab.swap import SwapRig
 
 pytestmark = pytest.mark.slow

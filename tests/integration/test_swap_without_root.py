@@ -1,8 +1,7 @@
 """What the swap role decides on old Pythons and with no sudo. Nothing here can reach the kernel."""
 
-import pytest
-
 import lab
+import pytest
 from lab.swap import SwapRig
 
 SPECS = [lab.Spec("py27", suite="bullseye", python="2.7", sudo="none"), lab.Spec("py36", python="3.6", sudo="none")]

@@ -20,6 +20,8 @@ def environment():
         **os.environ,
         "HOME": str(HOME),
         "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
+        # Without cached bytecode, each start of Ansible takes seconds longer.
+        "PYTHONDONTWRITEBYTECODE": "",
         "ANSIBLE_COLLECTIONS_PATH": str(REPOSITORY / "collections"),
         "ANSIBLE_HOST_KEY_CHECKING": "true",
         "ANSIBLE_PIPELINING": "true",

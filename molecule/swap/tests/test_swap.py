@@ -1,8 +1,7 @@
 """One guest goes through these in order. Rarer cases are in tests/integration/test_swap.py."""
 
-import pytest
-
 import lab
+import pytest
 from lab.swap import SwapRig
 
 FILE = "/home/builder/my büild/swapfile"
