@@ -92,9 +92,11 @@ def test_own_bazel_is_used_from_a_path_with_spaces(board, host):
 
 
 def test_damaged_binary_is_replaced(board, host):
-    board.run(f"truncate --size=1M {TOOLS}/0.24.1/bin/bazel")
+    path = f"{TOOLS}/0.24.1/bin/bazel"
+    before = host.file(path).sha256sum
+    board.run(["truncate", "--size=1M", path])
     play(board, bazel("0.24.1"))
-    assert label(host, f"{TOOLS}/0.24.1/bin/bazel") == "0.24.1"
+    assert host.file(path).sha256sum == before
 
 
 def test_check_mode_predicts_the_facts_and_writes_nothing(board, host, tmp_path):
