@@ -19,6 +19,8 @@ build_ignore:
   - build.yml
   - collections
   - molecule
+  - plan.yml
   - pyproject.toml
   - requirements-dev.txt
+  - stop.yml
   - tests

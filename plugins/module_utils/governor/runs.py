@@ -59,10 +59,15 @@ def start(state, digest, limit_mb, lease, job):
 def refuse_another(run, state, digest, limit_mb):
     # type: (Run, StateDir, str, Optional[int]) -> None
     if (run["digest"], run["limit_mb"]) != (digest, limit_mb):
-        raise FleetError(
-            "%s belongs to a run with other flags, targets, environment or memory limit." % state.path,
-            "Let it finish, or end it with stop.yml (in a task: state=stopped), then run this again.",
-        )
+        raise taken_by_another(state)
+
+
+def taken_by_another(state):
+    # type: (StateDir) -> FleetError
+    return FleetError(
+        "%s belongs to a run with other flags, targets, environment or memory limit." % state.path,
+        "Let it finish, or end it with stop.yml (in a task: state=stopped), then run this again.",
+    )
 
 
 def wait(state, seconds=None):

@@ -1,0 +1,44 @@
+# Needs Python 3.10 to 3.12 with venv. Each target installs the rest by itself.
+PYTHON ?= python3
+DEMO_DIR ?= $(CURDIR)/.demo
+
+TOOLS := .venv/installed
+RUNTIME := .venv-demo/installed
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+
+.PHONY: demo test test-slow lint pytest docs clean
+
+demo: $(RUNTIME)
+	.venv-demo/bin/ansible-playbook build.yml -i inventories/local.ini \
+	  -e '{"build_dir": "$(DEMO_DIR)/build", "artifacts_dir": "$(DEMO_DIR)/installed"}'
+
+test: lint pytest
+
+lint: $(TOOLS)
+	ruff check .
+	ruff format --check .
+	mypy
+	ansible-lint
+
+pytest: $(TOOLS)
+	pytest --numprocesses 2 --dist loadgroup --durations 10
+
+test-slow: $(TOOLS)
+	pytest -m slow --durations 10
+
+docs: $(TOOLS)
+	for role in roles/*/; do aar-doc $$role markdown || exit; done
+
+clean:
+	chmod -R u+w .demo 2>/dev/null || true
+	rm -rf .demo .venv .venv-demo
+
+$(TOOLS): requirements.txt requirements-dev.txt
+	$(PYTHON) -m venv .venv
+	.venv/bin/pip install --quiet -r requirements-dev.txt
+	touch $@
+
+$(RUNTIME): requirements.txt
+	$(PYTHON) -m venv .venv-demo
+	.venv-demo/bin/pip install --quiet -r requirements.txt
+	touch $@

@@ -1,0 +1,3 @@
+---
+- name: Show what build.yml would do
+  ansible.builtin.import_playbook: edgebuild.fleet.plan

@@ -1,0 +1,28 @@
+---
+- name: Build, install and test on every host
+  hosts: all
+  gather_facts: false
+  tasks:
+    - name: Survey and plan
+      ansible.builtin.import_tasks: tasks/plan.yml
+
+    - name: Fetch on the controller, before any host changes
+      edgebuild.fleet.download:
+        source: "{{ item }}"
+      loop: "{{ preflight_plan.downloads }}"
+      loop_control:
+        label: "{{ item.name }}"
+      changed_when: false
+
+    - name: Prepare
+      ansible.builtin.import_tasks: tasks/prepare.yml
+
+    - name: Build and install each recipe
+      ansible.builtin.include_tasks: tasks/recipe.yml
+      loop: "{{ preflight_plan.builds }}"
+      loop_control:
+        loop_var: __build
+        label: "{{ __build.name }}"
+
+    - name: Report
+      ansible.builtin.import_tasks: tasks/report.yml

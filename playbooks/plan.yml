@@ -1,0 +1,7 @@
+---
+- name: Show what a build would do, and what stands in its way
+  hosts: all
+  gather_facts: false
+  tasks:
+    - name: Survey and plan
+      ansible.builtin.import_tasks: tasks/plan.yml

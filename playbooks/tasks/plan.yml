@@ -1,0 +1,9 @@
+---
+- name: Require a recipe
+  ansible.builtin.fail:
+    msg: build_recipe is not set for this host. Set it in the inventory, as in build_recipe=tflite-2.14.
+  when: not build_recipe | default('')
+
+- name: Survey the host and plan its builds
+  ansible.builtin.import_role:
+    name: edgebuild.fleet.preflight

@@ -1,0 +1,40 @@
+"""Unpacking a source or a result."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+import os
+import stat
+import zipfile
+
+from .errors import FleetError
+
+MYPY = False
+if MYPY:
+    from typing import Any, List  # noqa: F401
+
+
+def unpack(module, archive, folder, members):
+    # type: (Any, str, str, List[str]) -> None
+    """A zip file, a wheel, or whatever tar reads. `members` are folders or files in it; none means all."""
+    if archive.endswith((".zip", ".whl")):
+        _unzip(archive, folder, tuple(member.rstrip("/") + "/" for member in members) or ("",))
+        return
+    argv = [module.get_bin_path("tar", required=True), "-xf", archive, "-C", folder, "--no-same-owner", "--"] + members
+    code, _, errors = module.run_command(argv, expand_user_and_vars=False)
+    if code:
+        raise FleetError("Cannot unpack %s: %s" % (archive, errors.strip()[-500:]))
+
+
+def _unzip(archive, folder, prefixes):
+    # type: (str, str, Any) -> None
+    try:
+        with zipfile.ZipFile(archive) as opened:
+            for entry in opened.infolist():
+                if (entry.filename + "/").startswith(prefixes):
+                    path = opened.extract(entry, folder)
+                    if entry.external_attr >> 16 & stat.S_IXUSR:
+                        os.chmod(path, 0o755)
+    except (zipfile.error, EnvironmentError) as error:
+        raise FleetError("Cannot unpack %s: %s" % (archive, error))

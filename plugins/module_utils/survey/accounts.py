@@ -1,0 +1,48 @@
+"""Who builds on this host."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+import grp
+import os
+import pwd
+import stat
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict  # noqa: F401
+
+NEW_USER = "edgebuild"
+
+
+def choose_user(wanted, login, sudo_user, root_may_build):
+    # type: (str, str, str, bool) -> str
+    """Root hands the build to whoever logged in before sudo, or else to an account made for it."""
+    if wanted or login != "root" or root_may_build:
+        return wanted or login
+    return sudo_user if sudo_user not in ("", "root") else NEW_USER
+
+
+def describe_user(wanted, root_may_build):
+    # type: (str, bool) -> Dict[str, Any]
+    login = pwd.getpwuid(os.geteuid()).pw_name
+    name = choose_user(wanted, login, os.environ.get("SUDO_USER", ""), root_may_build)
+    try:
+        home, exists = os.path.expanduser("~") if name == login else pwd.getpwnam(name).pw_dir, True
+    except KeyError:
+        home, exists = "/home/" + name, False
+    return {"name": name, "home": home, "exists": exists, "is_login": name == login}
+
+
+def may_write(user, folder):
+    # type: (Dict[str, Any], bytes) -> bool
+    if user["is_login"]:
+        return os.access(folder, os.W_OK | os.X_OK)
+    status = os.stat(folder)
+    if user["exists"]:
+        account = pwd.getpwnam(user["name"])
+        groups = [account.pw_gid] + [group.gr_gid for group in grp.getgrall() if user["name"] in group.gr_mem]
+        if account.pw_uid in (0, status.st_uid) or (status.st_gid in groups and status.st_mode & stat.S_IWGRP):
+            return True
+    return bool(status.st_mode & stat.S_IWOTH)

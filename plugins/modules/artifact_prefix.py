@@ -1,0 +1,119 @@
+#!/usr/bin/python
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+DOCUMENTATION = """
+module: artifact_prefix
+short_description: Copy a build's result into a folder of its own
+description:
+  - The folder is named for the files' content, so a new result never touches an installed one.
+  - This module is internal to the collection, and its options and results may change.
+author: edgebuild.fleet maintainers (!UNKNOWN)
+version_added: 0.1.0
+extends_documentation_fragment: edgebuild.fleet.attributes
+options:
+  root:
+    description: The folder that the artifacts' paths are relative to.
+    type: path
+    required: true
+  artifacts:
+    description: What to copy. A C(.tar.gz) is unpacked.
+    type: list
+    elements: dict
+    required: true
+    suboptions:
+      files:
+        description: A path or glob. Of several wheels, the newest is taken.
+        type: str
+        required: true
+      into:
+        description: A folder in the prefix.
+        type: str
+        default: ""
+  dest:
+    description: The folder that holds every version.
+    type: path
+    required: true
+  python:
+    description: The interpreter that wheels are for.
+    type: str
+    default: ""
+"""
+
+EXAMPLES = """
+- name: Copy a library
+  edgebuild.fleet.artifact_prefix:
+    root: /srv/tensorflow
+    artifacts: [{files: bazel-bin/tensorflow/lite/c/*.so, into: lib}]
+    dest: /opt/tflite
+"""
+
+RETURN = """
+prefix:
+  description: The version's folder; empty in check mode when the files are not built yet.
+  returned: success
+  type: str
+wheels:
+  description: The paths of the wheels in it.
+  returned: success
+  type: list
+  elements: str
+libraries:
+  description: The names of the shared libraries in its folder C(lib), as for C(-l).
+  returned: success
+  type: list
+  elements: str
+"""
+
+import os
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils import prefixes
+from ..module_utils.errors import FleetError, exit_with
+from ..module_utils.files import expand
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict  # noqa: F401
+
+
+def provide(module):
+    # type: (Any) -> Dict[str, Any]
+    try:
+        files = prefixes.collect(module.params["root"], module.params["artifacts"])
+    except FleetError:
+        if module.check_mode:
+            return {"changed": True, "prefix": "", "wheels": [], "libraries": []}
+        raise
+    wheels = sorted(place for place in files if place.endswith(".whl"))
+    manifest = prefixes.manifest_of(files, module.params["python"] if wheels else "")
+    prefix = os.path.join(module.params["dest"], prefixes.version_of(manifest))
+    changed = not os.path.exists(os.path.join(prefix, prefixes.MANIFEST))
+    if changed and not module.check_mode:
+        prefixes.fill(module, prefix, files, manifest)
+    return {
+        "changed": changed,
+        "prefix": prefix,
+        "wheels": [os.path.join(prefix, place) for place in wheels],
+        "libraries": [os.path.basename(path)[len("lib") : -len(".so")] for path in expand(prefix, "lib/lib*.so")],
+    }
+
+
+def main():
+    # type: () -> None
+    artifact = {"files": {"type": "str", "required": True}, "into": {"type": "str", "default": ""}}
+    options = {
+        "root": {"type": "path", "required": True},
+        "artifacts": {"type": "list", "elements": "dict", "required": True, "options": artifact},
+        "dest": {"type": "path", "required": True},
+        "python": {"type": "str", "default": ""},
+    }
+    exit_with(AnsibleModule(options, supports_check_mode=True), provide)
+
+
+if __name__ == "__main__":
+    main()

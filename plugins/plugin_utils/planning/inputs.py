@@ -1,0 +1,23 @@
+"""A host's recipes, with its variables on top."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from .job import makes_wheel
+from .recipe_files import find_smoke_test, load_recipe
+from .recipe_schema import SETTINGS, Recipe, empty_recipe, overlay
+
+# A variable's value, or None where it is not set.
+Variables = Callable[[str], Any]
+
+
+def recipe_for_host(reference: str, variable: Variables) -> Recipe:
+    """Without a reference, the variables alone make the recipe."""
+    folders = [Path(folder) for folder in (variable("inventory_dir"), variable("playbook_dir"), ".") if folder]
+    recipe = load_recipe(reference, folders) if reference else {**empty_recipe(), "name": "tensorflow"}
+    recipe = overlay(recipe, {key: variable(f"tensorflow_{key}") for key in SETTINGS}, "tensorflow_")
+    smoke_test = recipe["smoke_test"] or ("tensorflow_wheel" if makes_wheel(recipe) else "")
+    return {**recipe, "smoke_test": str(find_smoke_test(smoke_test, folders)) if smoke_test else ""}

@@ -1,0 +1,148 @@
+"""From a recipe and a host's facts to the exact commands of one build. Pure."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import posixpath
+import shlex
+from typing import Any
+
+from ...module_utils.errors import FleetError
+from ..values import in_range
+from .recipe_schema import Recipe
+from .toolchain import Facts, choose_compiler, choose_python, python_system_packages
+
+_SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+_CUDA_LINK = "/usr/local/cuda"
+STEPS = ("virtualenv", "configure", "build", "package")
+
+
+def makes_wheel(recipe: Recipe) -> bool:
+    return any(artifact["files"].endswith(".whl") for artifact in recipe["artifacts"])
+
+
+def needs_python(recipe: Recipe) -> bool:
+    return recipe["configure"] is not False or makes_wheel(recipe) or bool(recipe["python_packages"])
+
+
+def makes_virtualenv(recipe: Recipe) -> bool:
+    return bool(recipe["virtualenv"] and recipe["python_packages"])
+
+
+def check_complete(recipe: Recipe) -> None:
+    for key in ("source", "targets", "artifacts"):
+        if not recipe[key]:
+            raise FleetError(f"The build has no {key}.", f"Give `{key}` in the recipe, or set tensorflow_{key}.")
+
+
+def python_for(recipe: Recipe, survey: Facts) -> Facts | None:
+    if not needs_python(recipe):
+        return None
+    return choose_python(survey["pythons"], recipe["python"], recipe["python_versions"])
+
+
+def system_packages(recipe: Recipe, board: Facts, python: Facts | None) -> list[str]:
+    """A recipe names Debian's packages. On other systems the user installs their like."""
+    if board["package_manager"] != "apt":
+        return []
+    wheel = makes_wheel(recipe)
+    return recipe["packages"] + (
+        python_system_packages(python, wheel, wheel or makes_virtualenv(recipe)) if python else []
+    )
+
+
+def compute_capability(recipe: Recipe, board: Facts) -> str:
+    if capability := recipe["compute_capability"] or board["compute_capability"]:
+        return str(capability)
+    raise FleetError("The build uses CUDA, but no GPU was found.", "Set tensorflow_compute_capability, such as '5.3'.")
+
+
+def cudnn_version(board: Facts) -> str:
+    if board["cudnn"]:
+        return str(board["cudnn"])
+    raise FleetError("The build uses CUDA, but cuDNN's headers were not found.", "Install cuDNN's -dev package.")
+
+
+def resolve_job(recipe: Recipe, board: Facts, survey: Facts, tools: Facts) -> dict[str, Any]:
+    """`tools` has what prepare made: `bazel`, `bazel_environment` and, for CUDA, the toolkit's `cuda_version`."""
+    check_complete(recipe)
+    build_dir = survey["folders"]["build_dir"]["path"]
+    work = f"{build_dir}/work/{recipe['name']}"
+    source, virtualenv = f"{work}/source", f"{work}/venv" if makes_virtualenv(recipe) else ""
+    python = python_for(recipe, survey)
+    base_python = python["path"] if python else ""
+    interpreter = f"{virtualenv}/bin/python" if virtualenv else base_python
+    cuda = tools["cuda_version"] if recipe["cuda"] else None
+    compiler = choose_compiler(board, recipe["compiler"], recipe["gcc_versions"], cuda)
+    # The same in every login, since PATH is part of every action's key.
+    path = ":".join([f"{work}/bin", *([f"{virtualenv}/bin"] if virtualenv else []), _SYSTEM_PATH])
+    environment = {"PATH": path, **({"CC": compiler} if compiler else {}), **tools["bazel_environment"]}
+    environment.update(recipe["environment"])
+    answers = {"PYTHON_BIN_PATH": interpreter, "USE_DEFAULT_PYTHON_LIB_PATH": "1", "TF_NEED_CUDA": "1" if cuda else "0"}
+    answers.update(_cuda_answers(recipe, board, cuda, compiler) if cuda else {})
+    startup_flags = [f"--output_user_root={build_dir}/bazel", f"--output_base={work}/output", *recipe["startup_flags"]]
+    fixups = [_without_conditions(fixup) for fixup in recipe["fixups"] if _applies(fixup["when"], board, cuda)]
+    job = {
+        "work_dir": work,
+        "source_dir": source,
+        "archive": f"{build_dir}/downloads/{recipe['source']['name']}",
+        "source_id": _digest([recipe["source"].get("sha256") or recipe["source"]["commit"], recipe["unpack"], fixups]),
+        "fixups": fixups,
+        "commands": _commands(tools["bazel"], startup_flags, interpreter),
+        "python": base_python,
+        "virtualenv": virtualenv,
+        "python_packages": recipe["python_packages"],
+        "environment": environment,
+        "configure": recipe["configure"] is not False and {**environment, **answers, **recipe["configure"]},
+        "bazel": tools["bazel"],
+        "startup_flags": startup_flags,
+        "flags": recipe["flags"] + recipe["extra_flags"],
+        "targets": recipe["targets"],
+        "package_command": [word.replace("{source}", source) for word in recipe["package_command"]],
+    }
+    return {
+        **{key: recipe[key] for key in ("name", "source", "unpack", "cuda", "configure_creates", "smoke_test")},
+        **job,
+        "digest": _digest(job),
+        "state_dirs": {step: f"{build_dir}/runs/{recipe['name']}-{step}" for step in STEPS},
+        "artifacts": recipe["artifacts"],
+    }
+
+
+def _cuda_answers(recipe: Recipe, board: Facts, cuda: str, compiler: str) -> dict[str, str]:
+    return {
+        "CUDA_TOOLKIT_PATH": _CUDA_LINK,
+        "CUDNN_INSTALL_PATH": board.get("cudnn_path") or _CUDA_LINK,
+        "GCC_HOST_COMPILER_PATH": compiler or "/usr/bin/gcc",
+        "TF_CUDA_CLANG": "0",
+        "TF_CUDA_COMPUTE_CAPABILITIES": compute_capability(recipe, board),
+        "TF_CUDA_VERSION": cuda,
+        "TF_CUDNN_VERSION": cudnn_version(board).partition(".")[0],
+    }
+
+
+def _commands(bazel: str, startup_flags: list[str], python: str) -> dict[str, str]:
+    """Scripts for the front of PATH. Upstream calls a bare `bazel` and `python`, and must get this build's."""
+    if not posixpath.isabs(bazel):
+        raise FleetError("No Bazel is known.", "Run the bazel role first, or set tensorflow_bazel to a full path.")
+    # Bazel takes --version only as its sole argument.
+    version = f'[ "$*" = --version ] && exec {shlex.quote(bazel)} --version\n'
+    scripts = {"bazel": f'#!/bin/sh\n{version}exec {shlex.join([bazel, *startup_flags])} "$@"\n'}
+    return {**scripts, "python": f'#!/bin/sh\nexec {shlex.quote(python)} "$@"\n'} if python else scripts
+
+
+def _applies(conditions: dict[str, Any], board: Facts, cuda: str | None) -> bool:
+    versions = {"cuda": cuda, "gcc": board["gcc"], "glibc": board["glibc"]}
+    return all(
+        board["architecture"] in wanted if key == "architecture" else versions[key] and in_range(versions[key], wanted)
+        for key, wanted in conditions.items()
+    )
+
+
+def _without_conditions(fixup: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fixup.items() if key != "when"}
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()

@@ -1,0 +1,167 @@
+"""What will happen on one host, and what stands in the way. Pure."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from ...module_utils.cuda.choice import find_toolkit, is_default, missing_toolkit, wanted_version
+from ...module_utils.errors import FleetError
+from ...module_utils.governor.task import read_memory_limit
+from ...module_utils.sizes import format_size
+from ...module_utils.versions import version_tuple
+from .. import values
+from ..bazel_choice import choose_bazel
+from . import job
+from .inputs import Variables
+from .recipe_schema import Recipe, empty_recipe, overlay
+from .toolchain import Facts, choose_compiler, missing_python_packages
+
+T = TypeVar("T")
+_STANDALONE_KEYS = ("disk", "memory", "python", "python_packages", "cuda", "compiler")
+
+
+class Planner:
+    """Goes on after a problem, so that the user hears of all of them at once."""
+
+    def __init__(self, board: Facts, survey: Facts, variable: Variables) -> None:
+        self._board, self._survey, self._variable = board, survey, variable
+        self.plan: dict[str, Any] = {
+            "builds": [],
+            "packages": [],
+            "downloads": [],
+            "disk_mb": 0,
+            "memory_mb": 0,
+            "root_reasons": [],
+            "problems": [],
+        }
+
+    def attempt(self, decide: Callable[..., T], *arguments: Any, **options: Any) -> T | None:
+        try:
+            return decide(*arguments, **options)
+        except FleetError as error:
+            self._problem(error.cause, error.remedy)
+            return None
+
+    def add_recipe(self, reference: str, recipe: Recipe) -> None:
+        self.attempt(job.check_complete, recipe)
+        bazel = self.attempt(self._choose_bazel, recipe)
+        python, cuda = self.add_needs(recipe, installs=True)
+        if not recipe["smoke_test"]:
+            self._problem(f"{recipe['name']} has no smoke_test.", "Give it one: nothing is installed unchecked.")
+        if bazel:
+            self._need(bazel["packages"], bazel["disk_mb"], bazel["memory_mb"])
+        self.plan["downloads"] += filter(None, [recipe["source"], bazel and bazel["source"]])
+        self.plan["builds"].append(
+            {
+                "recipe": reference,
+                "name": recipe["name"],
+                "description": recipe["description"],
+                "bazel": bazel and {key: bazel[key] for key in ("version", "method", "jdk")},
+                "python": python and {key: python[key] for key in ("path", "version")},
+                "python_packages": recipe["python_packages"] if job.makes_virtualenv(recipe) else [],
+                "cuda": cuda,
+                "targets": recipe["targets"],
+            }
+        )
+
+    def add_needs(self, recipe: Recipe, installs: bool) -> tuple[Facts | None, str | None]:
+        """The Python and the CUDA version chosen. Unless the playbook `installs`, what is missing is a problem."""
+        python = self.attempt(job.python_for, recipe, self._survey)
+        cuda = self.attempt(self._choose_cuda) if recipe["cuda"] else None
+        if cuda and installs:
+            self.attempt(job.compute_capability, recipe, self._board)
+            self.attempt(job.cudnn_version, self._board)
+        self.attempt(choose_compiler, self._board, recipe["compiler"], recipe["gcc_versions"], cuda)
+        packages = job.system_packages(recipe, self._board, python if installs else None)
+        if python:
+            self._check_python(recipe, python, packages)
+        if installs and not packages:
+            self._check_commands()
+        self.attempt(self._check_limit, recipe)
+        self._need(packages, recipe["disk"], recipe["memory"])
+        return python, cuda
+
+    def finish(self, controller_clock: int) -> dict[str, Any]:
+        swap = {
+            "path": self._variable("swap_path") or self._survey["folders"]["build_dir"]["path"] + "/swapfile",
+            "memory_needed": self._variable("swap_memory_needed") or self.plan["memory_mb"],
+        }
+        return {**self.plan, "swap": swap, "clock_offset_s": self._survey["clock"] - controller_clock}
+
+    def _need(self, packages: list[str], disk_mb: int, memory_mb: int) -> None:
+        self.plan["packages"] = list(dict.fromkeys(self.plan["packages"] + packages))
+        self.plan["disk_mb"] += disk_mb
+        self.plan["memory_mb"] = max(self.plan["memory_mb"], memory_mb)
+
+    def _problem(self, cause: str, remedy: str) -> None:
+        problem = {"cause": cause, "remedy": remedy}
+        if problem not in self.plan["problems"]:
+            self.plan["problems"].append(problem)
+
+    def _choose_bazel(self, recipe: Recipe) -> dict[str, Any]:
+        variable = self._variable
+        return choose_bazel(
+            self._board,
+            variable("bazel_version") or recipe["bazel_version"],
+            variable("bazel_method"),
+            variable("bazel_source"),
+            variable("bazel_executable"),
+            variable("bazel_bootstrap_heap"),
+            memory_limit=variable("bazel_memory_limit") or variable("build_memory_limit"),
+            jdk_version=variable("jdk_version"),
+            jdk_source=variable("jdk_source"),
+        )
+
+    def _choose_cuda(self) -> str:
+        wanted = wanted_version(self._variable("cuda_version"))
+        toolkit = find_toolkit(self._board, wanted)
+        if toolkit is None and not (wanted and self._variable("cuda_toolkit_source")):
+            raise missing_toolkit(self._board, wanted)
+        if toolkit is None or not is_default(self._board, toolkit):
+            self.plan["root_reasons"].append("swap /usr/local/cuda")
+        return cuda_release(toolkit["version"] if toolkit else wanted)
+
+    def _check_python(self, recipe: Recipe, python: Facts, packages: list[str]) -> None:
+        headers = f"python{python['version']}-dev"
+        if job.makes_wheel(recipe) and not python["headers"] and headers not in packages:
+            self._problem(f"{python['path']} has no headers (Python.h).", f"Install them; Debian calls them {headers}.")
+        missing = [] if job.makes_virtualenv(recipe) else missing_python_packages(python, recipe["python_packages"])
+        if missing:
+            self._problem(
+                f"{python['path']} lacks {', '.join(missing)}, which may be missed only at the final packaging step.",
+                f"Run: {shlex.join([python['path'], '-m', 'pip', 'install', *missing])}",
+            )
+
+    def _check_commands(self) -> None:
+        for command in sorted({"bash", "g++", "tar"} - set(self._survey["commands"])):
+            self._problem(f"{command} is not installed.", "Install it with this system's package manager.")
+
+    def _check_limit(self, recipe: Recipe) -> None:
+        name = "tensorflow_memory_limit" if self._variable("tensorflow_memory_limit") else "build_memory_limit"
+        limit_mb = read_memory_limit(self._variable(name), name)
+        if limit_mb and limit_mb < recipe["memory"]:
+            raise FleetError(
+                f"{name} is {format_size(limit_mb)}, but {recipe['name']} needs {format_size(recipe['memory'])}.",
+                "Raise the limit, or remove it so that swap can help.",
+            )
+
+
+def cuda_release(version: str) -> str:
+    return ".".join(str(part) for part in version_tuple(version)[:2])
+
+
+def recipe_references(value: object) -> list[str]:
+    """A list, or names with commas between them. A path may contain spaces."""
+    items = value if isinstance(value, list | tuple) else values.text(value or "", "build_recipe").split(",")
+    return list(dict.fromkeys(filter(None, (values.text(item, "build_recipe") for item in items))))
+
+
+def standalone_needs(variable: Variables) -> Recipe:
+    """The preflight role's own variables, as a recipe for a build that somebody else runs."""
+    given = {key: variable(f"preflight_{key}") for key in _STANDALONE_KEYS}
+    needs = {**empty_recipe(), "name": "the build", "configure": False, "virtualenv": False}
+    needs = overlay(needs, given, "preflight_")
+    builds_wheel = bool(given["python"] or given["python_packages"])
+    return {**needs, "artifacts": [{"files": "*.whl"}] * builds_wheel}

@@ -1,0 +1,49 @@
+"""The plan in words. Pure."""
+
+from __future__ import annotations
+
+from ...module_utils.sizes import format_size
+from .toolchain import Facts
+
+_BAZEL_METHODS = {
+    "binary": "the official binary",
+    "bazelisk": "through Bazelisk",
+    "bootstrap": "bootstrapped from source with JDK {jdk}",
+    "existing": "the host's own",
+}
+
+
+def plan_lines(plan: Facts, board: Facts, survey: Facts, findings: Facts) -> list[str]:
+    folder = survey["folders"]["build_dir"]
+    lines = [
+        f"Host: {board['model'] or 'Linux'}, {board['architecture']}, {board['cores']} cores, "
+        f"{format_size(board['memory_mb'])} RAM, {format_size(board['swap_mb'])} swap on disk",
+        f"Work: as {survey['user']['name']} in {folder['path']}, "
+        f"about {format_size(plan['disk_mb'])} of {format_size(folder['free_mb'])} free",
+        *(f"Swap: {step}" for step in findings["swap"].get("steps", [])),
+    ]
+    if missing := findings["packages"].get("missing"):
+        lines.append(f"Packages to install: {' '.join(missing)}")
+    for build in plan["builds"]:
+        lines += _build_lines(build, survey["folders"]["artifacts_dir"]["path"])
+    return lines
+
+
+def problem_lines(problems: list[dict[str, str]]) -> list[str]:
+    lines = []
+    for number, problem in enumerate(problems, 1):
+        lines += [f"{number}. {problem['cause']}", *([f"   {problem['remedy']}"] if problem["remedy"] else [])]
+    return lines
+
+
+def _build_lines(build: Facts, artifacts_dir: str) -> list[str]:
+    bazel, python = build["bazel"], build["python"]
+    details = [
+        bazel and f"Bazel {bazel['version']}, {_BAZEL_METHODS[bazel['method']].format(**bazel)}",
+        python and f"Python {python['version']} ({python['path']})",
+        build["python_packages"] and f"A virtual environment with {' '.join(build['python_packages'])}",
+        build["cuda"] and f"CUDA {build['cuda']}",
+        f"Build {' '.join(build['targets'])}",
+        f"Install into {artifacts_dir}/{build['name']}, and test",
+    ]
+    return [f"Recipe {build['name']}: {build['description']}", *(f"  {detail}" for detail in details if detail)]

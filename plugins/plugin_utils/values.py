@@ -1,0 +1,86 @@
+"""Values as people type them in an inventory or a recipe. Each reader takes the value and what to call it."""
+
+from __future__ import annotations
+
+import difflib
+import operator
+import re
+import shlex
+from collections.abc import Iterable, Mapping
+
+from ansible.module_utils.parsing.convert_bool import boolean
+
+from ..module_utils.errors import FleetError
+from ..module_utils.versions import version_text, version_tuple
+
+_COMPARISONS = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    "<=": operator.le,
+    ">": operator.gt,
+    "<": operator.lt,
+}
+_BOUND = re.compile(r"\s*(==|!=|>=|<=|>|<)?\s*(\d+(?:\.\d+)*)(?:\.\*)?\s*")
+
+
+def text(value: object, name: str) -> str:
+    if isinstance(value, float):
+        return version_text(value, name)
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise FleetError(f"{name} must be text, not {type(value).__name__}.", "Put it in quotes.")
+    return str(value).strip()
+
+
+def flag(value: object, name: str) -> bool:
+    try:
+        return bool(boolean(value))
+    except TypeError:
+        raise FleetError(f"{name}: '{value}' is neither yes nor no.") from None
+
+
+def words(value: object, name: str) -> list[str]:
+    """A list, or one string as a shell would split it."""
+    if isinstance(value, list | tuple):
+        return [text(item, name) for item in value]
+    try:
+        return shlex.split(text(value, name))
+    except ValueError as error:
+        raise FleetError(f"{name} cannot be split into words: {error}.", "Write it as a list.") from None
+
+
+def variables(value: object, name: str) -> dict[str, str]:
+    """Environment variables. TensorFlow's switches are 1 and 0."""
+    return {
+        str(key): str(int(item)) if isinstance(item, bool) else text(item, f"{name}.{key}")
+        for key, item in mapping(value, name).items()
+    }
+
+
+def mapping(value: object, name: str, known: Iterable[str] | None = None) -> dict[str, object]:
+    if not isinstance(value, Mapping):
+        raise FleetError(f"{name} must be a mapping.", "Write it like {key: value}.")
+    for key in value if known is not None else ():
+        if key not in (known or ()):
+            raise FleetError(f"{name} has the unknown key '{key}'.", did_you_mean(str(key), known or ()))
+    return dict(value)
+
+
+def version_range(value: object, name: str) -> str:
+    bounds = text(value, name)
+    if not all(_BOUND.fullmatch(bound) for bound in bounds.split(",")):
+        raise FleetError(f"{name}: '{bounds}' is not a range of versions.", "Write it like '>=3.6,<3.9'.")
+    return bounds
+
+
+def in_range(version: str, bounds: str) -> bool:
+    """Compares as many parts as a bound has, so 10.2.89 is "==10.2" and "<=10". Bounds it cannot read hold."""
+    matches = [match for match in map(_BOUND.fullmatch, bounds.split(",")) if match]
+    wanted = [(match[1] or "==", version_tuple(match[2])) for match in matches]
+    padded = version_tuple(version) + (0, 0, 0)
+    return all(_COMPARISONS[sign](padded[: len(bound)], bound) for sign, bound in wanted)
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(word, list(known), n=1)
+    return f"Did you mean '{close[0]}'?" if close else f"Use one of: {', '.join(sorted(known))}."

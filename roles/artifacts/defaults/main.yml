@@ -1,0 +1,5 @@
+---
+artifacts_dir: ~/.local/opt
+artifacts_python: /usr/bin/python3
+artifacts_user: "{{ build_user | default('') }}"
+artifacts_environment: {}

@@ -1,0 +1,46 @@
+---
+argument_specs:
+  main:
+    short_description: Install a build's result into a prefix of its own, and test it
+    description: The link `current` moves to the new prefix only once its smoke test has passed.
+    options:
+      artifacts_name:
+        description: The result is installed under this name in `artifacts_dir`.
+        type: str
+        required: true
+      artifacts_root:
+        description: The folder on the host that the paths in `artifacts_files` are relative to.
+        type: str
+        required: true
+      artifacts_files:
+        description: What to install. A wheel goes into a virtual environment, and a `.tar.gz` is unpacked.
+        type: list
+        elements: dict
+        required: true
+        options:
+          files:
+            description: A path or glob. Of several wheels, the newest is taken.
+            type: str
+            required: true
+          into:
+            description: A folder in the prefix, such as `lib`.
+            type: str
+      artifacts_smoke_test:
+        description: A Python script on the controller. It runs in the prefix, and must exit with 0.
+        type: str
+        required: true
+      artifacts_dir:
+        description: Holds every installed result.
+        type: str
+        default: ~/.local/opt
+      artifacts_python:
+        description: The interpreter that a wheel is for.
+        type: str
+        default: /usr/bin/python3
+      artifacts_user:
+        description: Who owns the result. The default is `build_user`, or the login user.
+        type: str
+      artifacts_environment:
+        description: Variables for the smoke test.
+        type: dict
+        default: {}

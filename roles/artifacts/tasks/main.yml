@@ -1,0 +1,16 @@
+---
+- name: Install as the user who builds
+  become: "{{ artifacts_user | length > 0 }}"
+  become_user: "{{ artifacts_user or omit }}"
+  block:
+    - name: Copy the result into a prefix of its own
+      edgebuild.fleet.artifact_prefix:
+        root: "{{ artifacts_root }}"
+        artifacts: "{{ artifacts_files }}"
+        dest: "{{ artifacts_dir }}/{{ artifacts_name }}"
+        python: "{{ artifacts_python }}"
+      register: __artifacts_copy
+
+    - name: Install the wheel, test the result and make it current
+      ansible.builtin.include_tasks: activate.yml
+      when: not (ansible_check_mode and __artifacts_copy is changed)

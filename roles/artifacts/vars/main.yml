@@ -1,0 +1,14 @@
+---
+__artifacts_current: "{{ __artifacts_copy.prefix | dirname }}/current"
+__artifacts_has_wheel: "{{ __artifacts_copy.wheels | length > 0 }}"
+__artifacts_test_python: >-
+  {{ __artifacts_copy.prefix ~ '/venv/bin/python' if __artifacts_has_wheel
+     else ansible_python_interpreter | default(ansible_facts.discovered_interpreter_python) }}
+__artifacts_library_usage: >-
+  cc main.c -I{{ (__artifacts_current ~ '/include') | quote }} -L{{ (__artifacts_current ~ '/lib') | quote }}
+  -Wl,-rpath,{{ (__artifacts_current ~ '/lib') | quote }}
+  {{ __artifacts_copy.libraries | map('regex_replace', '^', '-l') | join(' ') }}
+__artifacts_usage: >-
+  {{ (__artifacts_current ~ '/venv/bin/python') | quote if __artifacts_has_wheel
+     else __artifacts_library_usage if __artifacts_copy.libraries | length > 0
+     else 'cd ' ~ __artifacts_current | quote }}

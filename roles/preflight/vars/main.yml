@@ -1,0 +1,7 @@
+---
+__preflight_build_dir: "{{ __preflight_survey.folders.build_dir }}"
+__preflight_findings:
+  packages: "{{ __preflight_packages }}"
+  swap: "{{ __preflight_swap if __preflight_swap_as_root is skipped else __preflight_swap_as_root }}"
+  root: "{{ __preflight_root }}"
+  used: "{{ __preflight_used }}"

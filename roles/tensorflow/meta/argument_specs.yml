@@ -1,0 +1,91 @@
+---
+argument_specs:
+  main:
+    short_description: Build TensorFlow, or any Bazel project, inside the host's memory
+    description: >-
+      Each variable from `tensorflow_source` down is a recipe's key with a prefix. It replaces the recipe's value;
+      without a recipe, the variables are the recipe. A list of words may also be one string, split as a shell would.
+    options:
+      tensorflow_recipe:
+        description: A shipped recipe's name, or the path of a recipe file on the controller.
+        type: str
+        default: ""
+      tensorflow_bazel:
+        description: The full path of Bazel. The default is the one that the `bazel` role has provided.
+        type: str
+      tensorflow_dir:
+        description: Holds the source and Bazel's output. The default is `build_dir`, or `~/edgebuild`.
+        type: str
+      tensorflow_user:
+        description: Who builds. The default is `build_user`, or the login user.
+        type: str
+      tensorflow_memory_limit:
+        description: A hard limit for Bazel's build, such as `3G`. The default is `build_memory_limit`, or none.
+        type: raw
+      tensorflow_install:
+        description: Whether to install and test the result, through the `artifacts` role.
+        type: bool
+        default: true
+      tensorflow_source:
+        description: The pinned source, as for the `download` action.
+        type: raw
+      tensorflow_unpack:
+        description: The folders to take from the archive, under their full names. By default, all.
+        type: raw
+      tensorflow_fixups:
+        description: Edits as for the `source_fixups` module, each with an optional `when`.
+        type: raw
+      tensorflow_packages:
+        description: Debian or Ubuntu packages that the build needs.
+        type: raw
+      tensorflow_compiler:
+        description: The path of the gcc to use. By default the system's, or the newest that CUDA and the recipe accept.
+        type: str
+      tensorflow_python:
+        description: >-
+          The Python to build for, by path or quoted version; Ansible may use another.
+          By default `/usr/bin/python3`, or the newest that the recipe accepts.
+        type: raw
+      tensorflow_python_packages:
+        description: Requirements for pip that the build needs.
+        type: raw
+      tensorflow_virtualenv:
+        description: Whether to install those in a virtual environment (the default). If not, they must be there.
+        type: raw
+      tensorflow_cuda:
+        description: Whether to build with CUDA, through the `cuda` role.
+        type: raw
+      tensorflow_compute_capability:
+        description: The GPUs to compile for, such as `5.3,6.2`. By default, the board's.
+        type: raw
+      tensorflow_configure:
+        description: >-
+          Answers for `./configure`, merged with the recipe's and with those for Python and CUDA; or false to skip it.
+        type: raw
+      tensorflow_configure_creates:
+        description: The file that proves that `./configure` worked. The default is `.tf_configure.bazelrc`.
+        type: str
+      tensorflow_environment:
+        description: Variables for configure, Bazel and packaging, merged with the recipe's.
+        type: raw
+      tensorflow_startup_flags:
+        description: Bazel's options before the command.
+        type: raw
+      tensorflow_flags:
+        description: Options for `bazel build`.
+        type: raw
+      tensorflow_extra_flags:
+        description: Options to add after those, keeping the recipe's.
+        type: raw
+      tensorflow_targets:
+        description: What to build.
+        type: raw
+      tensorflow_package_command:
+        description: Runs in the source tree after a build that changed something. `{source}` stands for that tree.
+        type: raw
+      tensorflow_artifacts:
+        description: What to install, as for `artifacts_files`.
+        type: raw
+      tensorflow_smoke_test:
+        description: A shipped test's name or a Python script on the controller. A wheel has `tensorflow_wheel` by default.
+        type: str

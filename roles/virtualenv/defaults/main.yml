@@ -1,0 +1,2 @@
+---
+virtualenv_python: /usr/bin/python3

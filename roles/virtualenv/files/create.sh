@@ -1,0 +1,20 @@
+# Arguments: the base interpreter, the folder, then pip's requirements.
+python=$1 folder=$2
+shift 2
+# The folder is about to be emptied.
+if [ -n "$(ls -A "$folder" 2>/dev/null)" ] && [ ! -e "$folder/.edgebuild" ]; then
+    echo "ERROR: $folder holds files that this collection did not put there."
+    exit 1
+fi
+mkdir -p "$folder"
+touch "$folder/.edgebuild"
+find "$folder/" -mindepth 1 ! -name .edgebuild -delete
+if "$python" -c 'import venv' 2>/dev/null; then
+    "$python" -m venv "$folder"
+else
+    virtualenv --python "$python" "$folder"
+fi
+# The pip of an old board does not know today's wheel tags, and would compile every package.
+"$folder/bin/python" -m pip install 'pip>=20.3' || echo 'Going on with the old pip.'
+"$folder/bin/python" -m pip install "$@"
+"$folder/bin/python" -m pip freeze > "$folder/installed.txt"

@@ -1,0 +1,20 @@
+---
+# Detached, because pip may compile for hours on a board.
+- name: Start installing the Python packages
+  edgebuild.fleet.governed_command: &job
+    label: pip
+    argv: >-
+      {{ ['sh', '-ec', lookup('ansible.builtin.file', role_path ~ '/files/create.sh'), 'create.sh', virtualenv_python,
+          virtualenv_path] + virtualenv_packages }}
+    chdir: "{{ virtualenv_path | dirname }}"
+    creates: ["{{ virtualenv_path | basename }}/installed.txt"]
+    state_dir: "{{ virtualenv_state_dir }}"
+    state: started
+  changed_when: false
+  register: __virtualenv_started
+
+- name: Wait for the Python packages
+  edgebuild.fleet.governed_command:
+    <<: *job
+    state: built
+    run_id: "{{ __virtualenv_started.run_id }}"

@@ -1,0 +1,3 @@
+---
+- name: Stop every host's builds
+  ansible.builtin.import_playbook: edgebuild.fleet.stop

@@ -1,0 +1,51 @@
+"""A memory meter that shares no code with the governor."""
+
+import os
+import threading
+from contextlib import suppress
+
+import psutil
+
+
+def processes_of(folder):
+    """Whatever runs in or below a folder or logs there, and all that it started."""
+    found = set()
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):
+            places = [process.cwd(), os.readlink(f"/proc/{process.pid}/fd/2")]
+            if any(place.startswith(str(folder)) for place in places):
+                found.update([process, *process.children(recursive=True)])
+    return found
+
+
+class Meter:
+    def __init__(self, folder):
+        self.peak_mb = 0
+        self._folder = folder
+        self._processes = set()
+        self._done = threading.Event()
+        self._threads = [threading.Thread(target=work) for work in (self._find, self._measure)]
+
+    def __enter__(self):
+        for thread in self._threads:
+            thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self._done.set()
+        for thread in self._threads:
+            thread.join()
+
+    def _find(self):
+        while not self._done.wait(0.1):
+            self._processes = processes_of(self._folder)
+
+    def _measure(self):
+        while not self._done.wait(0.01):
+            sizes = {}
+            for process in self._processes:
+                with suppress(psutil.Error):
+                    memory = process.memory_info()
+                    # Between vfork and exec, a child of the JVM shows its parent's very memory; that counts once.
+                    sizes["jvm" if memory.vms > 2**30 and process.exe().endswith("/java") else process] = memory.rss
+            self.peak_mb = max(self.peak_mb, sum(sizes.values()) / 2**20)

@@ -1,0 +1,30 @@
+"""Runs one of the collection's modules through Ansible."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import lab
+
+
+def run_task(module, arguments, *options, host=None, python=sys.executable):
+    """The task's result, with what Ansible printed as `terminal`. Without a host, it runs on this machine."""
+    with tempfile.TemporaryDirectory() as scratch:
+        if host:
+            target = ["-i", lab.write_inventory(Path(scratch, "hosts.yml"), [host])]
+        else:
+            target = ["-i", "here,", "-c", "local", "-e", f"ansible_python_interpreter={python}"]
+        task = ["-m", f"edgebuild.fleet.{module}", "-a", json.dumps(arguments, default=str)]
+        done = subprocess.run(
+            ["ansible", "all", *target, *task, "--tree", f"{scratch}/results", *options],
+            env=lab.environment(),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=3000,
+        )
+        results = list(Path(scratch).glob("results/*"))
+        assert results, done.stdout + done.stderr
+        return {**json.loads(results[0].read_text()), "failed": done.returncode != 0, "terminal": done.stdout}

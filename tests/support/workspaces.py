@@ -1,0 +1,61 @@
+"""Real Bazel, and small workspaces whose actions take a chosen amount of memory."""
+
+import subprocess
+import tarfile
+
+import lab
+
+# The preprocessor keeps every token of a macro's argument, which takes cc1plus about 23 MB for each X64K.
+_MB_PER_BLOCK = 23
+_MACROS = """\
+#define X4(x) x x x x
+#define X64K(x) X4(X4(X4(X4(X4(X4(X4(X4(x))))))))
+#define DROP(x)
+#define EXPAND(x) DROP(x)
+"""
+
+# Takes memory as fast as the kernel can give it, keeps it for a while, and writes its output in two halves.
+_HOG = """\
+import sys, time
+size_mb, seconds, output = int(sys.argv[1]), float(sys.argv[2]), open(sys.argv[3], "w", 1)
+output.write("begun\\n")
+blocks = [b"x" * (1 << 20) * 1 + bytes([n % 256]) for n in range(size_mb)]
+time.sleep(seconds)
+output.write("whole\\n")
+"""
+
+
+def bazel(version="0.24.1"):
+    def fetch(folder):
+        subprocess.run(["npm", "pack", "--silent", f"@bazel/bazel-linux_x64@{version}"], cwd=folder, check=True)
+        with tarfile.open(next(folder.glob("*.tgz"))) as archive:
+            (folder / "bazel").write_bytes(archive.extractfile(f"package/bazel-{version}-linux-x86_64").read())
+        (folder / "bazel").chmod(0o755)
+
+    return lab.cached(f"bazel-binary-{version}", fetch) / "bazel"
+
+
+class Workspace:
+    def __init__(self, path):
+        self.path = path
+        path.mkdir()
+        (path / "WORKSPACE").touch()
+        (path / "hog.py").write_text(_HOG)
+
+    def add(self, rule):
+        with open(self.path / "BUILD", "a") as build:
+            build.write(rule + "\n")
+
+    def compile(self, name, size_mb=0, code=""):
+        blocks = "X64K(1 1 1 1) " * (size_mb // _MB_PER_BLOCK)
+        (self.path / f"{name}.cc").write_text(f"{_MACROS}EXPAND({blocks})\nint {name}() {{ return 1; }}\n{code}\n")
+        self.add(f'cc_library(name = "{name}", srcs = ["{name}.cc"], linkstatic = True)')
+
+    def hog(self, name, size_mb, seconds=1):
+        self.shell(name, f"/usr/bin/python3 $(location hog.py) {size_mb} {seconds} $@")
+
+    def shell(self, name, command):
+        self.add(f'genrule(name = "{name}", srcs = ["hog.py"], outs = ["{name}.out"], cmd = {command!r})')
+
+    def output(self, name):
+        return (self.path / "bazel-genfiles" / f"{name}.out").read_text()
