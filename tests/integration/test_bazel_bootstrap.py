@@ -1,0 +1,81 @@
+"""The bazel role compiles a real Bazel from source. The tests share one host and follow each other."""
+
+import json
+import os
+import signal
+import subprocess
+
+import lab
+import pytest
+from lab import bazel_source
+
+pytestmark = pytest.mark.slow
+
+BAZEL = f"/home/builder/edgebuild/tools/bazel/{bazel_source.VERSION}/bin/bazel"
+WORK = f"edgebuild/tmp/bazel-{bazel_source.VERSION}"
+RUN = f"edgebuild/runs/bazel-{bazel_source.VERSION}"
+KEEP_FACTS = {"copy": {"content": "{{ bazel_environment | to_json }}", "dest": "~/environment.json", "mode": "0644"}}
+PLAYS = [{"hosts": "all", "gather_facts": False, "roles": ["edgebuild.fleet.bazel"], "post_tasks": [KEEP_FACTS]}]
+
+
+@pytest.fixture(scope="module")
+def board():
+    with lab.hosts(bazel_source.host_spec("bootstrap")) as (host,):
+        yield host
+
+
+def start_and_leave(board, folder):
+    """Run the role until it waits for the compile, and end the controller there. Gives its output."""
+    (folder / "plays.yml").write_text(json.dumps(PLAYS))
+    inventory = lab.write_inventory(folder / "hosts.yml", [board])
+    argv = ["ansible-playbook", "-i", inventory, "-e", json.dumps(bazel_source.role_variables()), folder / "plays.yml"]
+    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    output = ""
+    with subprocess.Popen(argv, env=lab.environment(), text=True, start_new_session=True, **streams) as controller:
+        for line in controller.stdout:
+            output += line
+            if "Wait for the compile" in line:
+                os.killpg(controller.pid, signal.SIGKILL)
+                return output
+    raise AssertionError(output)
+
+
+def test_heap_that_is_too_small_fails_with_that_cause(board):
+    result = lab.playbook(PLAYS, [board], variables={**bazel_source.role_variables(), "bazel_bootstrap_heap": "64m"})
+    assert result.returncode != 0
+    assert '"kind": "bootstrap_heap"' in result.stdout, result.stdout
+    assert board.run(["test", "-e", BAZEL], check=False).returncode != 0
+
+
+def test_retry_starts_from_clean_sources_and_a_rerun_joins_it(board, tmp_path):
+    board.run(f"mkdir -p {WORK}/source/derived/stale && chmod a-w {WORK}/source/derived")
+    start_and_leave(board, tmp_path)
+    board.run(f"test ! -e {WORK}/source/derived/stale && touch {WORK}/in-use")
+    assert "changed: [bootstrap]" not in start_and_leave(board, tmp_path).partition("Start compiling")[2]
+    board.run(f"test -e {WORK}/in-use")
+
+
+def test_second_stage_runs_with_a_capped_heap_and_jobs(board):
+    stage = "[j]ava .*-Xmx[0-9]+m -jar .*libblaze.jar .*--jobs="
+    seen = f"until pgrep -f '{stage}'; do pgrep -f '[c]ompile.sh' > /dev/null || exit 1; sleep 1; done"
+    assert board.run(seen, timeout=3600).stdout
+
+
+def test_bootstrap_that_finished_unwatched_is_installed_without_compiling_again(board):
+    board.run("while pgrep -f '[c]ompile.sh'; do sleep 2; done", timeout=7200)
+    result = lab.playbook(PLAYS, [board], variables=bazel_source.role_variables())
+    assert result.returncode == 0, result.stdout + board.run(f"tail -30 {RUN}/*.log").stdout
+    assert "Unpack the dist.zip" not in result.stdout
+    assert board.run(["test", "-e", WORK], check=False).returncode != 0
+
+
+def test_second_run_changes_nothing(board):
+    assert " changed=0 " in lab.playbook(PLAYS, [board], variables=bazel_source.role_variables()).stdout
+
+
+def test_bootstrapped_bazel_builds_and_runs_a_program(board):
+    board.run("""mkdir hello && cd hello && touch WORKSPACE && echo 'cc_binary(name = "a", srcs = ["a.cc"])' > BUILD""")
+    board.run("cat > hello/a.cc", input="#include <iostream>\nint main() { std::cout << 6 * 7; }\n")
+    environment = [f"{name}={value}" for name, value in json.loads(board.run("cat environment.json").stdout).items()]
+    run = ["env", "--chdir=hello", *environment, BAZEL, "--batch", "run", *bazel_source.offline_flags(), "//:a"]
+    assert board.run(run).stdout == "42"
