@@ -1,6 +1,7 @@
 ---
-- name: Tell the roles who builds
+- name: Tell the roles who builds, and where
   ansible.builtin.set_fact:
+    build_dir: "{{ preflight_host.build_dir }}"
     build_user: "{{ '' if preflight_host.user.is_login else preflight_host.user.name }}"
 
 - name: Create what only root can

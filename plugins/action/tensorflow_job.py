@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..module_utils.cuda.choice import find_toolkit, wanted_version
+from ..plugin_utils import values
 from ..plugin_utils.action import FleetAction
 from ..plugin_utils.planning import job
 from ..plugin_utils.planning.inputs import recipe_for_host
@@ -21,6 +22,7 @@ class ActionModule(FleetAction):
     def perform(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         board, survey = arguments["board"], arguments["survey"]
         recipe = recipe_for_host(self.variable("tensorflow_recipe") or "", self.variable)
+        job.check_complete(recipe, installs=values.flag(self.variable("tensorflow_install"), "tensorflow_install"))
         if arguments["needs_only"]:
             packages = job.system_packages(recipe, board, job.python_for(recipe, survey))
             return {"changed": False, "packages": packages, "cuda": recipe["cuda"]}

@@ -37,6 +37,9 @@ class JobAction(FleetAction):
             # A line every few seconds at first, and one a minute in a build that takes hours.
             wait_seconds = int(min(60, 5 + (time.monotonic() - started_at) / 20))
             result = self._poll({**arguments, "run_id": result["run_id"], "wait_seconds": wait_seconds}, task_vars)
+        if "diagnosis" in result:
+            # Ansible's own report of a failure is one line of JSON.
+            display.display(f"[{host}] {result['msg']}", color="red")
         return result
 
     def _poll(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:

@@ -1,13 +1,13 @@
 """bazel_build with real Bazel and a real compiler. Only memory_limit makes memory short here, never the kernel."""
 
-import time
-
 import lab
 import psutil
 import pytest
+from lab import bazels
 from support.meter import Meter, processes_of
 from support.tasks import run_task
-from support.workspaces import Workspace, bazel
+from support.waiting import wait_until
+from support.workspaces import Workspace
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def build(workspace, tmp_path, tmp_path_factory):
         defaults = {
             "workspace": workspace.path,
             "targets": ["//:all"],
-            "bazel": bazel(),
+            "bazel": bazels.official(),
             "state_dir": tmp_path / "state",
             "startup_flags": [f"--output_user_root={tmp_path_factory.getbasetemp()}/bazel"],
         }
@@ -31,14 +31,6 @@ def build(workspace, tmp_path, tmp_path_factory):
     left = processes_of(tmp_path)
     run(state="stopped")
     assert not left
-
-
-def wait_until(condition):
-    for _ in range(3000):
-        if found := condition():
-            return found
-        time.sleep(0.1)
-    raise AssertionError("It never happened.")
 
 
 def held(folder):

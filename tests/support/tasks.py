@@ -1,6 +1,7 @@
 """Runs one of the collection's modules through Ansible."""
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -28,3 +29,14 @@ def run_task(module, arguments, *options, host=None, python=sys.executable):
         results = list(Path(scratch).glob("results/*"))
         assert results, done.stdout + done.stderr
         return {**json.loads(results[0].read_text()), "failed": done.returncode != 0, "terminal": done.stdout}
+
+
+def run_playbook(name, hosts, *arguments, **variables):
+    """One of the repository's own playbooks."""
+    return lab.playbook(lab.REPOSITORY / f"{name}.yml", hosts, *arguments, variables=variables)
+
+
+def recap(output):
+    """Each host's counts, such as recap(output)["nano"]["changed"]."""
+    rows = re.findall(r"^(\S+) +: (ok=.*)$", output.partition("PLAY RECAP")[2], re.MULTILINE)
+    return {host: {name: int(count) for name, count in re.findall(r"(\w+)=(\d+)", row)} for host, row in rows}

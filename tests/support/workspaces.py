@@ -1,9 +1,4 @@
-"""Real Bazel, and small workspaces whose actions take a chosen amount of memory."""
-
-import subprocess
-import tarfile
-
-import lab
+"""Small Bazel workspaces whose actions take a chosen amount of memory."""
 
 # The preprocessor keeps every token of a macro's argument, which takes cc1plus about 23 MB for each X64K.
 _MB_PER_BLOCK = 23
@@ -19,20 +14,10 @@ _HOG = """\
 import sys, time
 size_mb, seconds, output = int(sys.argv[1]), float(sys.argv[2]), open(sys.argv[3], "w", 1)
 output.write("begun\\n")
-blocks = [b"x" * (1 << 20) * 1 + bytes([n % 256]) for n in range(size_mb)]
+blocks = [b"x" * (1 << 20) + bytes([n % 256]) for n in range(size_mb)]
 time.sleep(seconds)
 output.write("whole\\n")
 """
-
-
-def bazel(version="0.24.1"):
-    def fetch(folder):
-        subprocess.run(["npm", "pack", "--silent", f"@bazel/bazel-linux_x64@{version}"], cwd=folder, check=True)
-        with tarfile.open(next(folder.glob("*.tgz"))) as archive:
-            (folder / "bazel").write_bytes(archive.extractfile(f"package/bazel-{version}-linux-x86_64").read())
-        (folder / "bazel").chmod(0o755)
-
-    return lab.cached(f"bazel-binary-{version}", fetch) / "bazel"
 
 
 class Workspace:

@@ -30,8 +30,8 @@ def makes_virtualenv(recipe: Recipe) -> bool:
     return bool(recipe["virtualenv"] and recipe["python_packages"])
 
 
-def check_complete(recipe: Recipe) -> None:
-    for key in ("source", "targets", "artifacts"):
+def check_complete(recipe: Recipe, installs: bool = True) -> None:
+    for key in ("source", "targets", "artifacts", "smoke_test") if installs else ("source", "targets"):
         if not recipe[key]:
             raise FleetError(f"The build has no {key}.", f"Give `{key}` in the recipe, or set tensorflow_{key}.")
 
@@ -66,7 +66,6 @@ def cudnn_version(board: Facts) -> str:
 
 def resolve_job(recipe: Recipe, board: Facts, survey: Facts, tools: Facts) -> dict[str, Any]:
     """`tools` has what prepare made: `bazel`, `bazel_environment` and, for CUDA, the toolkit's `cuda_version`."""
-    check_complete(recipe)
     build_dir = survey["folders"]["build_dir"]["path"]
     work = f"{build_dir}/work/{recipe['name']}"
     source, virtualenv = f"{work}/source", f"{work}/venv" if makes_virtualenv(recipe) else ""

@@ -48,8 +48,6 @@ class Planner:
         self.attempt(job.check_complete, recipe)
         bazel = self.attempt(self._choose_bazel, recipe)
         python, cuda = self.add_needs(recipe, installs=True)
-        if not recipe["smoke_test"]:
-            self._problem(f"{recipe['name']} has no smoke_test.", "Give it one: nothing is installed unchecked.")
         if bazel:
             self._need(bazel["packages"], bazel["disk_mb"], bazel["memory_mb"])
         self.plan["downloads"] += filter(None, [recipe["source"], bazel and bazel["source"]])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -63,6 +64,19 @@ def _configure(value: object, name: str) -> dict[str, str] | bool:
     return {} if values.flag(value, name) else False
 
 
+def _python(value: object, name: str) -> str:
+    """Unquoted, a version is a float. Only 3.10 suffers from that."""
+    return str(value) if isinstance(value, float) and value != 3.1 else values.text(value, name)
+
+
+def _capabilities(value: object, name: str) -> str:
+    items = value if isinstance(value, list | tuple) else str(value).replace(",", " ").split()
+    matches = [re.fullmatch(r"(\d+\.\d)0*", str(item)) for item in items]
+    if not all(matches):
+        raise FleetError(f"{name}: '{value}' is not a compute capability.", "Write it like 5.3, or 5.3,6.2.")
+    return ",".join(match[1] for match in matches if match)
+
+
 # Each key's reader and default. The role variable tensorflow_KEY overrides it.
 SETTINGS: dict[str, tuple[Reader, Any]] = {
     "source": (lambda value, name: parse_source(value, name).as_options(), None),
@@ -70,12 +84,11 @@ SETTINGS: dict[str, tuple[Reader, Any]] = {
     "fixups": (_fixups, []),
     "packages": (values.words, []),
     "compiler": (values.text, ""),
-    "python": (values.text, ""),
+    "python": (_python, ""),
     "python_packages": (values.words, []),
     "virtualenv": (values.flag, True),
     "cuda": (values.flag, False),
-    # Unquoted, 5.3 is a float, but no capability ends in a zero that matters.
-    "compute_capability": (lambda value, name: values.text(str(value), name), ""),
+    "compute_capability": (_capabilities, ""),
     "configure": (_configure, {}),
     "configure_creates": (values.text, ".tf_configure.bazelrc"),
     "environment": (values.variables, {}),

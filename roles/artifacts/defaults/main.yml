@@ -1,5 +1,6 @@
 ---
 artifacts_dir: ~/.local/opt
 artifacts_python: /usr/bin/python3
+artifacts_python_packages: []
 artifacts_user: "{{ build_user | default('') }}"
 artifacts_environment: {}

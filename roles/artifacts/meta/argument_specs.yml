@@ -37,6 +37,11 @@ argument_specs:
         description: The interpreter that a wheel is for.
         type: str
         default: /usr/bin/python3
+      artifacts_python_packages:
+        description: Requirements to install beside a wheel, such as the bounds on numpy that it was built with.
+        type: list
+        elements: str
+        default: []
       artifacts_user:
         description: Who owns the result. The default is `build_user`, or the login user.
         type: str

@@ -5,7 +5,7 @@
   vars:
     virtualenv_path: "{{ __artifacts_copy.prefix }}/venv"
     virtualenv_python: "{{ artifacts_python }}"
-    virtualenv_packages: "{{ __artifacts_copy.wheels }}"
+    virtualenv_packages: "{{ __artifacts_copy.wheels + artifacts_python_packages }}"
     virtualenv_state_dir: "{{ build_dir | default('~/edgebuild') }}/runs/{{ artifacts_name }}-install"
   when: __artifacts_has_wheel | bool
 

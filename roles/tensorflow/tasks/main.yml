@@ -34,6 +34,7 @@
     artifacts_root: "{{ __tensorflow_job.source_dir }}"
     artifacts_files: "{{ __tensorflow_job.artifacts }}"
     artifacts_python: "{{ __tensorflow_job.python }}"
+    artifacts_python_packages: "{{ __tensorflow_job.python_packages }}"
     artifacts_smoke_test: "{{ __tensorflow_job.smoke_test }}"
     artifacts_user: "{{ tensorflow_user }}"
     artifacts_environment:

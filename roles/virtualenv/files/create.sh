@@ -1,5 +1,5 @@
-# Arguments: the base interpreter, the folder, then pip's requirements.
-python=$1 folder=$2
+# Arguments: the base interpreter, the name of a folder in the current one, then pip's requirements.
+python=$1 folder=$PWD/$2
 shift 2
 # The folder is about to be emptied.
 if [ -n "$(ls -A "$folder" 2>/dev/null)" ] && [ ! -e "$folder/.edgebuild" ]; then

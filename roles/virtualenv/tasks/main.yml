@@ -5,7 +5,7 @@
     label: pip
     argv: >-
       {{ ['sh', '-ec', lookup('ansible.builtin.file', role_path ~ '/files/create.sh'), 'create.sh', virtualenv_python,
-          virtualenv_path] + virtualenv_packages }}
+          virtualenv_path | basename] + virtualenv_packages }}
     chdir: "{{ virtualenv_path | dirname }}"
     creates: ["{{ virtualenv_path | basename }}/installed.txt"]
     state_dir: "{{ virtualenv_state_dir }}"

@@ -1,0 +1,43 @@
+"""What build.yml leaves on each host."""
+
+import lab
+import pytest
+
+HOMES = {"python27": "/home/builder", "python36": "/home/edgebuild", "current": "/home/builder"}
+
+
+@pytest.fixture
+def name(host):
+    return lab.molecule_host(host).name
+
+
+@pytest.fixture
+def prefix(name):
+    return f"{HOMES[name]}/.local/opt/miniature/current"
+
+
+@pytest.fixture
+def work(name):
+    return f"{'/srv' if name == 'current' else HOMES[name]}/edgebuild/work/miniature"
+
+
+def test_the_installed_library_multiplies(host, prefix):
+    python = host.check_output("command -v python3 || command -v python2")
+    assert host.check_output("cd %s && %s smoke_test.py", prefix, python) == "[[22, 28], [49, 64]]"
+
+
+def test_an_ordinary_user_built_it_even_where_root_logs_in(host, name, prefix, work):
+    user = HOMES[name].rpartition("/")[2]
+    assert host.check_output("find %s/ %s -not -user %s", prefix, work, user) == ""
+
+
+def test_configure_ran_once_in_two_runs(host, work):
+    assert host.file(f"{work}/configure-runs").content_string == "ran\n"
+
+
+def test_bazel_wrote_nothing_outside_build_dir(host, name):
+    assert not host.file(f"{HOMES[name]}/.cache/bazel").exists
+
+
+def test_no_process_is_left(host):
+    assert not [process for process in host.process.filter() if process.comm == "java"]

@@ -1,0 +1,5 @@
+---
+platforms:
+  - name: fit
+    packages: [g++]
+    sudo: none

@@ -1,0 +1,112 @@
+"""The governor's decisions."""
+
+from ansible_collections.edgebuild.fleet.plugins.module_utils.governor import pacing, policy
+from ansible_collections.edgebuild.fleet.plugins.module_utils.governor.model import Action, Curve, Limits, Sample
+from ansible_collections.edgebuild.fleet.plugins.module_utils.governor.profile import Profile, loads
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+
+def action(number, mb, cpu_s, idle_s=0):
+    return Action(number, f"unit{number}", mb, cpu_s, growth=0, idle_s=idle_s, held=False)
+
+
+def sample(*actions, room_mb=2000, swap_mb=0, cores=2, time=0, squeezed=False):
+    used_mb = sum(one.mb for one in actions)
+    return Sample(time, cores, list(actions), used_mb + 300, 0, room_mb, room_mb + swap_mb - used_mb, squeezed)
+
+
+def rising(peak_mb, cpu_s):
+    return Curve(cpu_s, [peak_mb * (step + 1) / 16 for step in range(16)], complete=True)
+
+
+def test_with_ample_memory_the_furthest_actions_get_the_cores():
+    decision = policy.decide(sample(action(1, 20, 0.1), action(2, 300, 9), action(3, 200, 5)), Profile())
+    assert (decision.run, decision.evict, decision.hold_bazel) == ({2, 3}, set(), False)
+
+
+def test_a_known_big_unit_waits_while_a_small_one_overtakes_it():
+    profile = Profile({"unit1": rising(1800, 100), "unit2": rising(1800, 100), "unit3": rising(400, 10)})
+    decision = policy.decide(sample(action(1, 200, 10), action(2, 20, 0.1), action(3, 20, 0.1)), profile)
+    assert decision.run == {1, 3}
+
+
+def test_big_units_overlap_when_their_peaks_do_not():
+    profile = Profile({"unit1": rising(1400, 100), "unit2": rising(1400, 100)})
+    assert policy.decide(sample(action(1, 1250, 90), action(2, 20, 0.1)), profile).run == {1, 2}
+
+
+def test_the_eviction_that_loses_least_work_is_chosen():
+    decision = policy.decide(sample(action(1, 1200, 90), action(2, 500, 30), action(3, 400, 8)), Profile())
+    assert (decision.evict, decision.hold_bazel, decision.hopeless) == ({3}, True, False)
+
+
+def test_swap_spares_the_eviction_and_a_unit_larger_than_ram_runs_alone():
+    decision = policy.decide(sample(action(1, 2500, 90), action(2, 500, 30), swap_mb=4000), Profile())
+    assert (decision.run, decision.evict) == ({1}, set())
+
+
+def test_a_unit_that_cannot_fit_alone_is_hopeless_unless_others_took_the_memory():
+    assert policy.decide(sample(action(1, 2100, 90)), Profile()).hopeless
+    waiting = policy.decide(sample(action(1, 2100, 90), squeezed=True), Profile())
+    assert (waiting.hopeless, waiting.run) == (False, set())
+
+
+def test_nothing_waits_for_a_dormant_worker():
+    decision = policy.decide(sample(action(1, 1900, 90, idle_s=60), action(2, 20, 0.1), cores=1), Profile())
+    assert decision.run == {1, 2}
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.tuples(st.integers(1, 3000), st.floats(0, 200)), min_size=1, max_size=8), st.integers(1, 6))
+def test_something_always_runs_within_the_cores_and_the_leader_is_never_evicted(shapes, cores):
+    actions = [action(number, mb, cpu_s) for number, (mb, cpu_s) in enumerate(shapes)]
+    leader = max(actions, key=lambda one: (one.cpu_s, -one.id))
+    decision = policy.decide(sample(*actions, cores=cores), Profile())
+    assert leader.id not in decision.evict
+    assert decision.hopeless == (leader.mb > 2000)
+    if not decision.hopeless:
+        assert leader.id in decision.run
+        assert len(decision.run) <= cores
+        assert sum(one.mb for one in actions if one.id not in decision.evict) <= 2000
+
+
+def test_a_profile_learns_curves_and_survives_storage():
+    profile = Profile()
+    for second in range(1, 1001):
+        profile.observe([action(1, second, second)])
+    profile.observe([])
+    curve = loads(profile.dumps()).curves["unit1"]
+    assert (curve.cpu_s, curve.mb[-1], curve.complete) == (1000, 1000, True)
+    assert 470 <= curve.mb[7] <= 510
+
+
+def test_a_stored_profile_of_format_1_opens():
+    stored = '{"format":1,"heap_mb":900,"units":{"a.o":{"cpu_s":2.5,"mb":[100,200],"complete":true}}}'
+    assert (loads(stored).heap_mb, loads(stored).curves) == (900, {"a.o": Curve(2.5, [100, 200], True)})
+    assert loads(stored[:30]).curves == {}
+
+
+def test_jobs_fall_while_an_evicted_unit_is_owed_and_rise_when_it_is_done():
+    profile, big = Profile(), action(1, 900, 40)
+    profile.observe([big])
+    profile.cut_short(big)
+    assert pacing.wanted_limits(sample(cores=4), profile, 500, most_jobs=8) == Limits(1, 2000, 500)
+    profile.observe([big._replace(id=2)])
+    profile.observe([])
+    assert pacing.wanted_limits(sample(cores=4), profile, 500, most_jobs=8).jobs == 8
+
+
+def restart_time(cpu_s_in_flight, wanted):
+    rule = pacing.RestartRule(Limits(1, 2000, 500), started_at=0, earlier_restarts=0)
+    for time in range(1000):
+        now = sample(action(1, 300, cpu_s_in_flight), cores=4, time=time)
+        if rule.reason(now, policy.decide(now, Profile()), wanted, None):
+            return time
+    return None
+
+
+def test_a_restart_comes_once_idle_cores_have_cost_more_than_it_would():
+    assert restart_time(5, Limits(8, 2000, 500)) == 16
+    assert restart_time(500, Limits(8, 2000, 500)) == 181
+    assert restart_time(5, Limits(1, 2000, 500)) is None
