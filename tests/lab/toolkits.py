@@ -42,7 +42,7 @@ def local_repository(version):
         prefix, name = f"usr/local/cuda-{version}", version.replace(".", "-")
         pool = folder / f"cuda-repo-{name}-local/var/cuda-repo-{name}-local"
         pool.mkdir(parents=True)
-        for package, parts in (("core", ["bin", "nvvm"]), ("cudart-dev", ["targets", "include", "lib64"])):
+        for package, parts in (("core", ["bin", "nvvm"]), ("cudart-dev", ["targets"])):
             root = folder / f"cuda-{package}-{name}"
             for path in (prefix, "etc/ld.so.conf.d"):
                 (root / path).mkdir(parents=True)

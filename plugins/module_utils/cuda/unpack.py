@@ -47,6 +47,7 @@ def install(module, archive, version, architecture):
             os.mkdir(files)
             _extract(module, archive, files)
             folder = _fitting_toolkit(Tree(files), version, architecture)
+            _link_target_folders(files + folder, architecture)
             _publish(module, files + folder.rstrip("/"), destination(toolkit_version(Tree(files), folder) or version))
         except EnvironmentError as error:
             raise FleetError("The toolkit could not be installed: %s." % error, "Check the space in /usr/local.")
@@ -86,6 +87,16 @@ def _fitting_toolkit(tree, version, architecture):
     if built_for and architecture and built_for != architecture:
         raise FleetError("The archive's nvcc is for %s, and this host is %s." % (built_for, architecture), _REMEDY)
     return fitting[0]
+
+
+def _link_target_folders(folder, architecture):
+    # type: (str, Optional[str]) -> None
+    """Builds look for include and lib64 at the top. No package script runs here that could link them."""
+    targets = Tree(folder).glob("/targets/*")
+    libraries = "lib" if architecture in ("armv7l", "i686") else "lib64"
+    for name, inside in (("include", "/include"), (libraries, "/lib")):
+        if len(targets) == 1 and not os.path.lexists(os.path.join(folder, name)):
+            os.symlink(targets[0].lstrip("/") + inside, os.path.join(folder, name))
 
 
 def _publish(module, folder, path):

@@ -12,6 +12,6 @@
     cuda_toolkit_path: "{{ __cuda_found.path }}"
     cuda_lease: "{{ __cuda_found.lease }}"
 
-- name: toolkit | Install the missing toolkit
+- name: toolkit | Install the missing toolkit  # noqa: no-handler
   ansible.builtin.include_tasks: install.yml
   when: __cuda_found is changed

@@ -1,0 +1,5 @@
+---
+platforms:
+  - name: cuda
+    packages: [g++]
+    sudo: password
