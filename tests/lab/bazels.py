@@ -22,6 +22,8 @@ def from_conda(version):
     def write(_):
         # Only the install base that came with the package has programs that find conda's libraries.
         (install_base,) = (path for path in (prefix / "share/bazel/install").iterdir() if path.is_dir())
+        # Bazel takes a file for tampered with unless its date is about ten years ahead.
+        call("find", install_base, "-type", "f", "-exec", "touch", "--date=+10 years", "{}", "+")
         (prefix / "bin/launch-bazel").write_text(f"""#!/bin/sh
 export JAVA_HOME={prefix}/lib/jvm
 [ "$*" = --version ] && exec {prefix}/bin/bazel-real --version

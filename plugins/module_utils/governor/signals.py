@@ -20,11 +20,14 @@ if MYPY:
 # Bazel saves its action cache when interrupted, which is slow on a board that swaps.
 _INTERRUPT_PATIENCE_S = 120
 _TERMINATE_PATIENCE_S = 10
+# These only wait for the action, and must never be held: an old sandbox that gets SIGCONT just as it forks passes the
+# signal on to itself for ever.
+_WRAPPERS = ("linux-sandbox", "namespace-sandb", "process-wrapper")
 
 
 def hold(processes):
     # type: (Iterable[procfs.Process]) -> None
-    _send((process for process in processes if process.state != "T"), signal.SIGSTOP)
+    _send((process for process in processes if process.state != "T" and process.name not in _WRAPPERS), signal.SIGSTOP)
 
 
 def resume(processes):
