@@ -222,6 +222,14 @@ def test_cudnn(facts, files):
     assert facts(files)["cudnn"] == "8.2.1"
 
 
+@pytest.mark.parametrize(
+    ("library", "path"),
+    [("usr/lib/aarch64-linux-gnu", "/usr/lib/aarch64-linux-gnu"), (LOCAL + "cuda/lib64", "/usr/local/cuda")],
+)
+def test_where_cudnn_is(facts, library, path):
+    assert facts({library + "/libcudnn.so.8": ""})["cudnn_path"] == path
+
+
 def test_ubuntu_14_04_from_its_files(facts):
     board = facts(
         {

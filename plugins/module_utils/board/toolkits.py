@@ -34,6 +34,7 @@ def cuda(tree, packages):
         "cuda_toolkits": [{"path": path, "version": versions[path]} for path in ordered],
         "cuda_link": link,
         "cudnn": _cudnn(tree, packages, default or LINK),
+        "cudnn_path": _cudnn_path(tree, default or LINK),
     }
 
 
@@ -114,3 +115,12 @@ def _cudnn(tree, packages, toolkit):
     versions = [version_tuple(library.rpartition(".so.")[2]) for library in libraries] or [()]
     version = version_tuple(packages.version(r"libcudnn\d+(-cuda-\d+)?") or "") or max(versions)
     return ".".join(str(part) for part in version[:3]) or None
+
+
+def _cudnn_path(tree, toolkit):
+    # type: (Tree, str) -> Optional[str]
+    """As TensorFlow's configure wants it: the toolkit that cuDNN was copied into, or else the library's own folder."""
+    if tree.glob(toolkit + "/lib*/libcudnn.so*"):
+        return toolkit
+    libraries = tree.glob("/usr/lib/*-linux-gnu*/libcudnn.so*", "/usr/lib64/libcudnn.so*")
+    return libraries[0].rpartition("/")[0] if libraries else None

@@ -15,6 +15,7 @@ from .toolchain import Facts, choose_compiler, choose_python, python_system_pack
 
 _SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 _CUDA_LINK = "/usr/local/cuda"
+_DECOMPRESSORS = {".bz2": ["bzip2"], ".xz": ["xz-utils"], ".zst": ["zstd"]}
 STEPS = ("virtualenv", "configure", "build", "package")
 
 
@@ -46,10 +47,9 @@ def system_packages(recipe: Recipe, board: Facts, python: Facts | None) -> list[
     """A recipe names Debian's packages. On other systems the user installs their like."""
     if board["package_manager"] != "apt":
         return []
-    wheel = makes_wheel(recipe)
-    return recipe["packages"] + (
-        python_system_packages(python, wheel, wheel or makes_virtualenv(recipe)) if python else []
-    )
+    wheel, suffix = makes_wheel(recipe), posixpath.splitext((recipe["source"] or {"name": ""})["name"])[1]
+    for_python = python_system_packages(python, wheel, wheel or makes_virtualenv(recipe)) if python else []
+    return [*recipe["packages"], *for_python, *_DECOMPRESSORS.get(suffix, [])]
 
 
 def compute_capability(recipe: Recipe, board: Facts) -> str:
@@ -112,7 +112,7 @@ def resolve_job(recipe: Recipe, board: Facts, survey: Facts, tools: Facts) -> di
 def _cuda_answers(recipe: Recipe, board: Facts, cuda: str, compiler: str) -> dict[str, str]:
     return {
         "CUDA_TOOLKIT_PATH": _CUDA_LINK,
-        "CUDNN_INSTALL_PATH": board.get("cudnn_path") or _CUDA_LINK,
+        "CUDNN_INSTALL_PATH": board["cudnn_path"] or _CUDA_LINK,
         "GCC_HOST_COMPILER_PATH": compiler or "/usr/bin/gcc",
         "TF_CUDA_CLANG": "0",
         "TF_CUDA_COMPUTE_CAPABILITIES": compute_capability(recipe, board),
