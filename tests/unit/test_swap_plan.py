@@ -1,5 +1,6 @@
 import pytest
 from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import FleetError
+from ansible_collections.edgebuild.fleet.plugins.module_utils.mounts import Disk, entries
 from ansible_collections.edgebuild.fleet.plugins.module_utils.swap import fstab
 from ansible_collections.edgebuild.fleet.plugins.module_utils.swap.model import (
     BLANK,
@@ -8,7 +9,6 @@ from ansible_collections.edgebuild.fleet.plugins.module_utils.swap.model import 
     SWAP,
     ActiveSwap,
     Area,
-    Disk,
     Request,
     Site,
     System,
@@ -197,7 +197,7 @@ def test_fstab_keeps_every_other_byte():
 @given(st.text().map(lambda text: "/" + text))
 def test_any_path_stays_one_field_of_one_line(path):
     table = fstab.with_swap("", Area(path), upstart=False)
-    assert [entry.source for entry in fstab.entries(table)] == [path]
+    assert [entry.source for entry in entries(table)] == [path]
     assert fstab.with_swap(table, Area(path), upstart=False) == table
 
 
@@ -219,7 +219,7 @@ def test_line_of_another_stick_that_once_had_this_name_is_kept():
     table = fstab.with_swap("", stick(uuid="first"), upstart=False)
     second = stick(uuid="second", attached_uuids=("first", "second"))
     both = fstab.with_swap(table, second, upstart=False)
-    assert [entry.source for entry in fstab.entries(both)] == ["UUID=first", "UUID=second"]
+    assert [entry.source for entry in entries(both)] == ["UUID=first", "UUID=second"]
     assert fstab.without_swap(both, second) == table
 
 

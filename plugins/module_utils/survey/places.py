@@ -7,8 +7,8 @@ __metaclass__ = type
 import os
 
 from ..errors import FleetError
-from ..swap.inspect import _disk_of as disk_of
-from ..swap.paths import is_within, nearest_folder, raw, real
+from ..mounts import disk_of
+from ..paths import is_within, nearest_folder, raw, real
 from .accounts import may_write
 
 MYPY = False

@@ -10,11 +10,12 @@ import stat
 
 from ..errors import FleetError
 from ..files import write_atomically
+from ..mounts import FSTAB, read_fstab
+from ..paths import missing_folders, nearest_folder, raw, real_folder, status_of
 from ..sizes import MB
 from . import fstab
-from .inspect import inspect_area, read_fstab
+from .inspect import inspect_area
 from .model import STAGING_SUFFIX
-from .paths import missing_folders, nearest_folder, raw, real_folder, status_of
 
 MYPY = False
 if MYPY:
@@ -138,7 +139,7 @@ class Applier:
 
     def _write_fstab(self, text):
         # type: (str) -> None
-        path = os.path.realpath(fstab.PATH)
+        path = os.path.realpath(FSTAB)
         status = status_of(path)
         write_atomically(path, text, stat.S_IMODE(status.st_mode) if status else 0o644)
         if os.path.isdir("/run/systemd/system"):

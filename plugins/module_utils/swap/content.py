@@ -8,9 +8,9 @@ import mmap
 import struct
 import uuid
 
+from ..paths import raw
 from ..sizes import MB
 from .model import BLANK, SWAP
-from .paths import raw
 
 MYPY = False
 if MYPY:

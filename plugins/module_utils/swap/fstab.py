@@ -1,20 +1,20 @@
-"""Reads /etc/fstab and the kernel's tables of the same form, and edits the line of one swap area. Pure."""
+"""Edits one swap area's line in /etc/fstab. Pure."""
 
 from __future__ import absolute_import, division, print_function
 
 __metaclass__ = type
 
 import re
-from collections import namedtuple
+
+from ..mounts import parse_entry
 
 MYPY = False
 if MYPY:
-    from typing import List, Optional  # noqa: F401
+    from typing import List  # noqa: F401
 
+    from ..mounts import Entry  # noqa: F401
     from .model import Area  # noqa: F401
 
-PATH = "/etc/fstab"
-Entry = namedtuple("Entry", "source mount_point type options")
 
 # nofail lets the boot go on without the device, but systemd first waits for it: 90 seconds unless told otherwise.
 _DEVICE_TIMEOUT = "x-systemd.device-timeout"
@@ -23,21 +23,6 @@ _DEVICE_TIMEOUT = "x-systemd.device-timeout"
 def escape(text):
     # type: (str) -> str
     return re.sub(r"[ \t\n\r\\]", lambda match: "\\%03o" % ord(match.group(0)), text)
-
-
-def unescape(text):
-    # type: (str) -> str
-    return re.sub(r"\\([01][0-7]{2})", lambda match: chr(int(match.group(1), 8)), text)
-
-
-def fields_of(line):
-    # type: (str) -> List[str]
-    return [unescape(field) for field in re.findall(r"[^ \t\r\n]+", line)]
-
-
-def entries(text):
-    # type: (str) -> List[Entry]
-    return [entry for entry in map(_parse, text.split("\n")) if entry]
 
 
 def holds_up_boot(entry):
@@ -51,7 +36,7 @@ def with_swap(text, area, upstart):
     """The table with exactly one line for the area. A line that it had keeps its place and its other options."""
     lines = _lines(text)
     own = [index for index, line in enumerate(lines) if _is_for(line, area)]
-    old = _parse(lines[own[0]]) if own else None
+    old = parse_entry(lines[own[0]]) if own else None
     # systemd learns which mount a file waits for from its path, so that must have no links in it.
     source = ("UUID=" + area.uuid if area.uuid else area.path) if area.kind == "device" else area.location
     options = _options(old.options if old else ["sw"], area, upstart)
@@ -88,7 +73,7 @@ def _tag(area):
 
 def _is_for(line, area):
     # type: (str, Area) -> bool
-    entry = _parse(line)
+    entry = parse_entry(line)
     if not entry or entry.type != "swap":
         return False
     if entry.source in (area.path, "UUID=" + area.uuid) + area.fstab_sources:
@@ -100,11 +85,3 @@ def _is_for(line, area):
 def _lines(text):
     # type: (str) -> List[str]
     return re.findall(r"[^\n]*\n|[^\n]+", text)
-
-
-def _parse(line):
-    # type: (str) -> Optional[Entry]
-    fields = fields_of(line)
-    if len(fields) < 3 or fields[0].startswith("#"):
-        return None
-    return Entry(fields[0], fields[1].rstrip("/") or "/", fields[2], (fields[3:] or ["defaults"])[0].split(","))

@@ -12,7 +12,8 @@ MYPY = False
 if MYPY:
     from typing import List  # noqa: F401
 
-    from .model import Area, Disk, Request, System  # noqa: F401
+    from ..mounts import Disk  # noqa: F401
+    from .model import Area, Request, System  # noqa: F401
 
 # The first kernel that can swap to a file on each.
 _FIT_FILE_SYSTEMS = {

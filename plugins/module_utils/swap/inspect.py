@@ -11,12 +11,13 @@ import re
 import stat
 
 from ..files import read_text
+from ..mounts import FSTAB, disk_of, entries, fields_of, mounted, read_fstab
+from ..paths import is_within, raw, real, real_folder, status_of
 from ..sizes import MB
 from ..versions import version_tuple
 from . import fstab
 from .content import read_content
-from .model import BRIDGE_SUFFIX, STAGING_SUFFIX, SWAP, ActiveSwap, Area, Disk, Site, System
-from .paths import is_within, nearest_folder, raw, real, real_folder, status_of
+from .model import BRIDGE_SUFFIX, STAGING_SUFFIX, SWAP, ActiveSwap, Area, Site, System
 
 MYPY = False
 if MYPY:
@@ -44,14 +45,14 @@ def inspect_site(module, path, prove_blank):
     # type: (Any, str, bool) -> Site
     target = inspect_area(module, path, prove_blank)
     staging, bridge = (inspect_area(module, path + suffix, True) for suffix in (STAGING_SUFFIX, BRIDGE_SUFFIX))
-    return Site(target, staging, bridge, None if target.kind == "device" else _disk_of(real_folder(path)))
+    return Site(target, staging, bridge, None if target.kind == "device" else disk_of(real_folder(path)))
 
 
 def inspect_area(module, path, prove_blank):
     # type: (Any, str, bool) -> Area
     location = _resolve(path)
     status = status_of(location)
-    sources = tuple(entry.source for entry in fstab.entries(read_fstab()) if _locate(entry.source) == location)
+    sources = tuple(entry.source for entry in entries(read_fstab()) if _locate(entry.source) == location)
     facts = {"location": location, "fstab_sources": sources}  # type: Dict[str, Any]
     facts["attached_uuids"] = tuple(os.path.basename(link) for link in glob.glob("/dev/disk/by-uuid/*"))
     if not status:
@@ -76,16 +77,6 @@ def inspect_area(module, path, prove_blank):
     return Area(path, **facts)
 
 
-def read_fstab():
-    # type: () -> str
-    if not os.path.exists(fstab.PATH):
-        return ""
-    text = read_text(fstab.PATH)
-    if text is None:
-        raise OSError(errno.EACCES, "Cannot be read", fstab.PATH)
-    return text
-
-
 def _resolve(path):
     # type: (str) -> str
     """Links are followed only in /dev, where they are the stable names of devices."""
@@ -103,7 +94,7 @@ def _locate(source):
 
 def _active_swaps():
     # type: () -> List[ActiveSwap]
-    rows = [fstab.fields_of(line) for line in (read_text("/proc/swaps") or "").split("\n")[1:] if line]
+    rows = [fields_of(line) for line in (read_text("/proc/swaps") or "").split("\n")[1:] if line]
     # The kernel leaves the header's page out of the size.
     return [ActiveSwap(row[0], (int(row[2]) + 64) // 1024, (int(row[3]) + 1023) // 1024) for row in rows]
 
@@ -111,11 +102,6 @@ def _active_swaps():
 def _is_zram(path):
     # type: (str) -> bool
     return bool(re.match(r"(/dev)?(/block)?/zram\d+$", path))
-
-
-def _mounts():
-    # type: () -> List[fstab.Entry]
-    return fstab.entries(read_text("/proc/mounts") or "")
 
 
 def _obstacle(device, status):
@@ -126,12 +112,12 @@ def _obstacle(device, status):
         return "is zram, which lives in RAM"
     if (read_text(sysfs + "/ro") or "").strip() == "1":
         return "is read-only"
-    for mount in _mounts():
+    for mount in mounted():
         if _locate(mount.source) in parts:
             return "is mounted at %s" % mount.mount_point
-    for entry in fstab.entries(read_fstab()):
+    for entry in entries(read_fstab()):
         if entry.type != "swap" and fstab.holds_up_boot(entry) and _locate(entry.source) in parts:
-            return "is needed at boot, for the line of %s in %s" % (entry.mount_point, fstab.PATH)
+            return "is needed at boot, for the line of %s in %s" % (entry.mount_point, FSTAB)
     try:
         os.close(os.open(raw(device), os.O_RDONLY | os.O_EXCL))
     except OSError as error:
@@ -139,20 +125,3 @@ def _obstacle(device, status):
             raise
         return "is in use, by a mount, swap, RAID, LVM or encryption"
     return ""
-
-
-def _disk_of(location):
-    # type: (str) -> Disk
-    space = os.statvfs(raw(nearest_folder(location)))
-    mount = _innermost(_mounts(), location) or fstab.Entry("", "/", "unknown", [])
-    expected = _innermost(fstab.entries(read_fstab()), location)
-    wanted = expected.mount_point if expected else "/"
-    unmounted = wanted if len(wanted) > len(mount.mount_point) else ""
-    return Disk(mount.mount_point, mount.type, "ro" in mount.options, space.f_bavail * space.f_frsize // MB, unmounted)
-
-
-def _innermost(mounts, location):
-    # type: (List[fstab.Entry], str) -> Optional[fstab.Entry]
-    """Of two mounts on one folder, the later hides the earlier."""
-    above = [mount for mount in mounts if is_within(location, mount.mount_point)]
-    return max(reversed(above), key=lambda mount: len(mount.mount_point)) if above else None

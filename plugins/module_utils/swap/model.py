@@ -13,9 +13,6 @@ Request = namedtuple("Request", "path present size_mb needed_mb may_overwrite")
 System = namedtuple("System", "swap_supported kernel upstart memory_mb available_mb other_swaps fstab")
 ActiveSwap = namedtuple("ActiveSwap", "path size_mb used_mb")
 
-# The file system under a swap file. unmounted: the mount point that fstab wants there instead.
-Disk = namedtuple("Disk", "mount_point type read_only free_mb unmounted")
-
 # The swap at the request's path, the two files that are made beside it, and their disk (None for a device).
 Site = namedtuple("Site", "target staging bridge disk")
 

@@ -7,6 +7,7 @@ __metaclass__ = type
 from collections import namedtuple
 
 from ..errors import FleetError
+from ..mounts import entries
 from . import fstab, guards
 from .model import SWAP, Step
 from .sizing import swap_size_for
@@ -55,7 +56,7 @@ def boot_warnings(system, site):
     if not site.disk or site.disk.mount_point == "/":
         return []
     mount_point = site.disk.mount_point
-    lines = [entry for entry in fstab.entries(system.fstab) if entry.mount_point == mount_point]
+    lines = [entry for entry in entries(system.fstab) if entry.mount_point == mount_point]
     if not lines or "noauto" in lines[0].options:
         return ["/etc/fstab does not mount %s at boot, so the swap file will be off after a reboot." % mount_point]
     if fstab.holds_up_boot(lines[0]):
