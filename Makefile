@@ -5,8 +5,10 @@ DEMO_DIR ?= $(CURDIR)/.demo
 TOOLS := .venv/installed
 RUNTIME := .venv-demo/installed
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
+# Ansible starts three times as slowly without its bytecode.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow lint pytest docs clean
+.PHONY: demo simulate test test-slow lint pytest docs clean
 
 demo: $(RUNTIME)
 	.venv-demo/bin/ansible-playbook build.yml -i inventories/local.ini \
@@ -25,6 +27,9 @@ pytest: $(TOOLS)
 
 test-slow: $(TOOLS)
 	pytest -m slow --durations 10
+
+simulate: $(TOOLS)
+	python -m benchmarks.simulate
 
 docs: $(TOOLS)
 	for role in roles/*/; do aar-doc $$role markdown || exit; done

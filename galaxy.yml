@@ -16,6 +16,7 @@ build_ignore:
   - "*__pycache__"
   - Makefile
   - ansible.cfg
+  - benchmarks
   - build.yml
   - collections
   - molecule

@@ -13,7 +13,7 @@ ALIGNMENT = 64
 
 
 def aligned(values):
-    # type: (List[float]) -> Any
+    # type: (List[Any]) -> Any
     """The kernel uses aligned vector loads."""
     storage = ctypes.create_string_buffer(ALIGNMENT + 4 * len(values))
     array = (ctypes.c_float * len(values)).from_buffer(storage, -ctypes.addressof(storage) % ALIGNMENT)

@@ -55,7 +55,7 @@ _UNUSED_RULES = {
     "io_bazel_rules_closure/closure/defs.bzl": (
         "closure_js_proto_library closure_proto_library closure_repositories filegroup_external"
     ),
-    "llvm-raw/nothing.bzl": "",
+    "llvm-raw/utils/bazel/configure.bzl": "llvm_configure llvm_disable_optional_support_deps",
     "pybind11_bazel/build_defs.bzl": "pybind_extension",
     "pypi/requirements.bzl": "install_deps",
     "rules_cuda/cuda/dependencies.bzl": "rules_cuda_dependencies",
@@ -195,6 +195,5 @@ def offline_variables():
             *(f"--override_repository={path.name}={path}" for path in sorted(repositories().iterdir())),
             # Optimised, the kernels take several times as long to compile.
             "--copt=-O0",
-            "--per_file_copt=.*@-O0",
         ],
     }

@@ -111,7 +111,11 @@ def test_a_python_that_is_not_there_is_refused_with_those_that_are(wanted, versi
 
 def test_the_packages_that_a_fresh_image_lacks_are_planned():
     source = {"path": "tensorflow.tar.xz", "sha256": "0" * 64}
-    variables = {"tensorflow_source": source, "tensorflow_packages": "g++", "tensorflow_artifacts": [{"files": "*.whl"}]}
+    variables = {
+        "tensorflow_source": source,
+        "tensorflow_packages": "g++",
+        "tensorflow_artifacts": [{"files": "*.whl"}],
+    }
     packages = job.system_packages(recipe_for_host("tflite-2.14", variables.get), NANO, python("3.6"))
     assert packages == ["g++", "python3.6-dev", "python3.6-venv", "xz-utils"]
 

@@ -91,17 +91,17 @@ def test_jobs_fall_while_an_evicted_unit_is_owed_and_rise_when_it_is_done():
     profile, big = Profile(), action(1, 900, 40)
     profile.observe([big])
     profile.cut_short(big)
-    assert pacing.wanted_limits(sample(cores=4), profile, 500, most_jobs=8) == Limits(1, 2000, 500)
+    assert pacing.wanted_limits(sample(cores=4), profile, 500, ceiling=8) == Limits(1, 2000, 500)
     profile.observe([big._replace(id=2)])
     profile.observe([])
-    assert pacing.wanted_limits(sample(cores=4), profile, 500, most_jobs=8).jobs == 8
+    assert pacing.wanted_limits(sample(cores=4), profile, 500, ceiling=8).jobs == 8
 
 
 def restart_time(cpu_s_in_flight, wanted):
     rule = pacing.RestartRule(Limits(1, 2000, 500), started_at=0, earlier_restarts=0)
     for time in range(1000):
         now = sample(action(1, 300, cpu_s_in_flight), cores=4, time=time)
-        if rule.reason(now, policy.decide(now, Profile()), wanted, None):
+        if rule.reason(now, policy.decide(now, Profile()), Profile(), wanted, []):
             return time
     return None
 

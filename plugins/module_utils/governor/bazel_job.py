@@ -11,7 +11,6 @@ from ..files import read_text, write_atomically
 from . import dialect, journal, pacing, profile
 from .bazel_output import BazelOutput, label_in
 from .failures import does_not_fit, failure, naming_target
-from .policy import expected_peak_mb
 from .units import output_paths, target_of
 
 MYPY = False
@@ -47,9 +46,8 @@ class _Build:
         self._largest_heap_mb = pacing.largest_heap_mb(sample.slack_mb, 8 * struct.calcsize("P"))
         usual_heap_mb = max(pacing.first_heap_mb(sample.room_mb), self._profile.heap_mb)
         self._heap_mb = self._user.heap_mb or max(min(usual_heap_mb, self._largest_heap_mb), pacing.SMALLEST_HEAP_MB)
-        self._most_jobs = self._user.most_jobs or 2 * sample.cores
         # Lowered when something other than the governor kills a compiler.
-        self._safe_jobs = self._most_jobs
+        self._safe_jobs = self._user.most_jobs or pacing.most_jobs(sample.cores)
         self._restarts = 0
         self._output = BazelOutput()
 
@@ -127,10 +125,7 @@ class _Build:
             if self._output.real_error or self._kills_by_others() >= min(_MOST_KILLS_BY_OTHERS, limits.jobs):
                 self._supervisor.interrupt()
                 return self._judge_pass(limits)
-            needs = [
-                expected_peak_mb(self._profile.curves.get(a.unit), self._profile) for a in self._supervisor.evicted
-            ]
-            reason = rule.reason(sample, decision, self._wanted_limits(sample), min(needs) if needs else None)
+            reason = rule.reason(sample, decision, self._profile, self._wanted_limits(sample), self._supervisor.evicted)
             if reason:
                 self._restarts += 1
                 self._supervisor.interrupt()
@@ -207,13 +202,16 @@ class _Build:
         action = max(sample.actions, key=lambda action: action.mb) if sample.actions else None
         if action is None:
             self._supervisor.kill_everything()
-            return does_not_fit("Bazel itself", sample.resident_mb, sample, limit_mb, "jvm_heap", [])
+            return does_not_fit("Bazel itself", sample.resident_mb, sample, limit_mb, "jvm_heap")
         if action not in self._supervisor.evicted:
             self._supervisor.evict(action)
         error = self._await_error_about(action.unit, sample.time + _ERROR_PATIENCE_S)
         name = target_of(action.unit) or label_in(error) or action.unit or "An action"
         kind = "linker_oom" if error and ": Linking " in error[0] else "compiler_oom"
-        return does_not_fit(name, action.mb, sample, limit_mb, kind, error[:1])
+        curve = self._profile.curves.get(action.unit)
+        return does_not_fit(
+            name, action.mb, sample, limit_mb, kind, error[:1], max(curve.mb) if curve and curve.complete else 0
+        )
 
     def _await_error_about(self, unit, deadline):
         # type: (str, float) -> List[str]

@@ -30,7 +30,7 @@ def run(supervisor, request):
         if decision.hopeless or decision.evict:
             supervisor.kill_everything()
             size_mb = sample.resident_mb + sample.swapped_mb
-            raise does_not_fit(label, size_mb, sample, supervisor.limit_mb, "compiler_oom", [])
+            raise does_not_fit(label, size_mb, sample, supervisor.limit_mb, "compiler_oom")
 
     unwritten = [pattern for pattern, old in before.items() if not _versions(request["chdir"], pattern) - old]
     if supervisor.exit_code:

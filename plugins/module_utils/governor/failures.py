@@ -7,11 +7,12 @@ __metaclass__ = type
 from ..diagnosis.engine import for_kind
 from ..errors import FleetError
 from ..sizes import format_size
+from .policy import UNFINISHED_GROWTH
 from .units import output_paths, target_of
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, List, Optional  # noqa: F401
+    from typing import Any, Dict, List, Optional, Sequence  # noqa: F401
 
     from .model import Sample  # noqa: F401
 
@@ -33,19 +34,17 @@ def naming_target(diagnosis, error):
     return dict(diagnosis, evidence=["In target %s:" % targets[0]] + diagnosis["evidence"])
 
 
-def does_not_fit(what, size_mb, sample, limit_mb, kind, evidence):
-    # type: (str, float, Sample, Optional[int], str, List[str]) -> FleetError
-    """`what` had reached size_mb, with nothing left to evict, when the sample was taken."""
-    fitting_mb = max(0, size_mb + sample.slack_mb)
+def does_not_fit(what, size_mb, sample, limit_mb, kind, evidence=(), known_mb=0):
+    # type: (str, float, Sample, Optional[int], str, Sequence[str], float) -> FleetError
+    """`what` had reached size_mb, with nothing left to evict, when the sample was taken. known_mb is its usual peak."""
     limited = limit_mb is not None and sample.resident_mb > limit_mb
-    cause = "%s cannot fit: it was still growing at %s, and %s leaves it %s, so at least %s more is needed." % (
+    cause = "%s cannot fit: it was still growing at %s, all that %s leaves it. It may need about %s more." % (
         what,
         format_size(size_mb),
         "the memory limit of %s" % format_size(limit_mb or 0) if limited else "this host's RAM and swap",
-        format_size(fitting_mb),
-        format_size(max(1, size_mb - fitting_mb)),
+        format_size((known_mb if known_mb > size_mb else UNFINISHED_GROWTH * size_mb) - size_mb),
     )
-    diagnosis = for_kind(kind, [cause] + evidence)
+    diagnosis = for_kind(kind, [cause] + list(evidence))
     if limited:
         diagnosis["remedy"] = "Raise build_memory_limit (a task's memory_limit), or remove it so that swap can help."
     return failure(cause, diagnosis)

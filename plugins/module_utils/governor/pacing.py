@@ -9,9 +9,9 @@ from .policy import expected_peak_mb, takes_a_core
 
 MYPY = False
 if MYPY:
-    from typing import Optional  # noqa: F401
+    from typing import List, Optional  # noqa: F401
 
-    from .model import Decision, Sample  # noqa: F401
+    from .model import Action, Decision, Sample  # noqa: F401
     from .profile import Profile  # noqa: F401
 
 # What Bazel books for any compile.
@@ -32,15 +32,21 @@ def largest_heap_mb(budget_mb, word_bits):
     return int(min(0.7 * budget_mb, 2048 if word_bits == 32 else budget_mb))
 
 
-def wanted_limits(sample, profile, heap_mb, most_jobs):
+def most_jobs(cores):
+    # type: (int) -> int
+    """Spare slots give the fast loop a choice."""
+    return 2 * cores
+
+
+def wanted_limits(sample, profile, heap_mb, ceiling):
     # type: (Sample, Profile, int, int) -> Limits
-    """Spare slots give the fast loop a choice. While killed units are owed, there are only as many as they need."""
+    """While killed units are owed, there are only as many as they need."""
     room_mb = max(int(sample.room_mb), _BOOKING_MB)
-    jobs = min(2 * sample.cores, room_mb // _BOOKING_MB)
+    jobs = min(most_jobs(sample.cores), room_mb // _BOOKING_MB)
     if profile.owed:
         needs = [expected_peak_mb(profile.curves.get(unit), profile) for unit in profile.owed]
         jobs = min(jobs, sample.cores, int(room_mb * len(needs) / sum(needs)))
-    return Limits(jobs=max(1, min(jobs, most_jobs)), ram_mb=room_mb, heap_mb=heap_mb)
+    return Limits(jobs=max(1, min(jobs, ceiling)), ram_mb=room_mb, heap_mb=heap_mb)
 
 
 class RestartRule:
@@ -55,9 +61,9 @@ class RestartRule:
         self._analysis_s = None  # type: Optional[float]
         self._lost_s = 0.0
 
-    def reason(self, sample, decision, wanted, evicted_mb):
-        # type: (Sample, Decision, Limits, Optional[float]) -> Optional[str]
-        """evicted_mb is the least that an action evicted in this pass will need, or None without evictions."""
+    def reason(self, sample, decision, profile, wanted, evicted):
+        # type: (Sample, Decision, Profile, Limits, List[Action]) -> Optional[str]
+        """Call with every sample, and with the actions evicted in this pass."""
         elapsed_s, self._time = sample.time - self._time, sample.time
         if self._analysis_s is None:
             if not sample.actions:
@@ -66,19 +72,20 @@ class RestartRule:
 
         busy = [action for action in sample.actions if action.id in decision.run and takes_a_core(action)]
         idle_cores = max(0, sample.cores - len(busy))
-        reason = self._misfit(sample, wanted, evicted_mb)
+        needs_mb = [expected_peak_mb(profile.curves.get(action.unit), profile) for action in evicted]
+        reason = self._misfit(sample, wanted, needs_mb)
         self._lost_s = self._lost_s + idle_cores * elapsed_s if reason else 0.0
         cost_s = sample.cores * max(self._analysis_s, _LEAST_RESTART_COST_S) * self._reluctance
         return reason if self._lost_s > cost_s + sum(action.cpu_s for action in sample.actions) else None
 
-    def _misfit(self, sample, wanted, evicted_mb):
-        # type: (Sample, Limits, Optional[float]) -> Optional[str]
+    def _misfit(self, sample, wanted, evicted_needs_mb):
+        # type: (Sample, Limits, List[float]) -> Optional[str]
         slots_full = len(sample.actions) >= self._limits.jobs
         if slots_full and wanted.jobs > self._limits.jobs:
             return "memory allows more jobs again"
         if slots_full and wanted.jobs < self._limits.jobs and 2 * wanted.ram_mb <= self._limits.ram_mb:
             return "less memory is free"
         free_mb = sample.room_mb - sum(action.mb for action in sample.actions)
-        if not slots_full and evicted_mb is not None and evicted_mb <= free_mb:
+        if not slots_full and any(need_mb <= free_mb for need_mb in evicted_needs_mb):
             return "evicted actions could use the idle cores"
         return None

@@ -16,6 +16,9 @@ if MYPY:
     # (seconds from now, MB needed until then), in order of time.
     Forecast = List[Tuple[float, float]]
 
+# How much larger a unit is taken to be than it was when it was killed.
+UNFINISHED_GROWTH = 1.5
+
 _FOREVER = float("inf")
 _ASLEEP_S = 1.0
 # A persistent worker sleeps until the build ends, so nothing may wait for an action that has slept this long.
@@ -59,7 +62,7 @@ def expected_peak_mb(curve, profile):
     # type: (Optional[Curve], Profile) -> float
     if curve is None:
         return profile.typical_mb
-    return max(curve.mb) if curve.complete else max(1.5 * max(curve.mb), profile.typical_mb)
+    return max(curve.mb) if curve.complete else max(UNFINISHED_GROWTH * max(curve.mb), profile.typical_mb)
 
 
 def _choose_victims(candidates, shortfall_mb):

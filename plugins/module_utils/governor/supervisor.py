@@ -16,6 +16,7 @@ from ansible.module_utils.common.text.converters import to_native
 
 from ..errors import FleetError
 from ..files import make_dirs
+from ..paths import raw
 from . import journal, policy, procfs, signals
 from .profile import Profile
 from .sampler import Sampler
@@ -86,7 +87,11 @@ class Supervisor:
         self.exit_code, self.evicted, self._unfinished_line = None, [], b""
         try:
             self._child = subprocess.Popen(
-                argv, cwd=directory, env=variables, close_fds=True, preexec_fn=_reset_signals
+                [raw(word) for word in argv],
+                cwd=raw(directory),
+                env={raw(name): raw(value) for name, value in variables.items()},
+                close_fds=True,
+                preexec_fn=_reset_signals,
             )
         except OSError as error:
             raise FleetError("Cannot run %s in %s: %s." % (argv[0], directory, error.strerror))
