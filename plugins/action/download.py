@@ -21,7 +21,6 @@ class ActionModule(FleetAction):
     ARGUMENT_SPEC = {"source": {"type": "raw", "required": True}, "dest": {"type": "str"}, "mode": {"type": "raw"}}
 
     def perform(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
-        self._variables = task_vars
         source = self._with_path_resolved(parse_source(arguments["source"]))
         cache = DownloadCache(self._setting("build_download_cache"))
         if arguments["dest"]:
@@ -62,14 +61,14 @@ class ActionModule(FleetAction):
         self._on_host("copy", src=staged, dest=dest, mode=mode, checksum=sha1_of_file(str(entry)))
 
     def _on_host(self, module: str, **options: object) -> dict[str, Any]:
-        result = self._execute_module(f"ansible.legacy.{module}", options, task_vars=self._variables)
+        result = self._execute_module(f"ansible.legacy.{module}", options, task_vars=self._task_vars)
         if result.get("failed"):
             details = f"{result.get('msg')} {result.get('module_stderr', '')}".strip()
             raise FleetError(f"Cannot write {options.get('dest') or options['path']} on the host: {details}")
         return result
 
     def _setting(self, name: str) -> str:
-        return str(self._templar.template(self._variables.get(name)) or "").strip()
+        return str(self.variable(name) or "").strip()
 
     def _with_path_resolved(self, source: Source) -> Source:
         """A relative path is looked for where `copy` would look, and then in the current folder."""

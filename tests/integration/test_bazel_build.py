@@ -1,6 +1,8 @@
 """bazel_build with real Bazel and a real compiler. Only memory_limit makes memory short here, never the kernel."""
 
 import lab
+from contextlib import suppress
+
 import psutil
 import pytest
 from lab import bazels
@@ -33,13 +35,23 @@ def build(workspace, tmp_path, tmp_path_factory):
     assert not left
 
 
+def those(processes, condition):
+    """Any process may end while it is being looked at."""
+    found = []
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            if condition(process):
+                found.append(process)
+    return found
+
+
 def held(folder):
-    return [process for process in processes_of(folder) if process.status() == psutil.STATUS_STOPPED]
+    return those(processes_of(folder), lambda process: process.status() == psutil.STATUS_STOPPED)
 
 
 def supervisors(folder):
     """The keeper, then its child the supervisor."""
-    found = [process for process in processes_of(folder) if "python" in process.name() and process.cwd() == "/"]
+    found = those(processes_of(folder), lambda process: "python" in process.name() and process.cwd() == "/")
     return sorted(found, key=lambda process: process.parent() in found)
 
 
@@ -172,7 +184,7 @@ def test_a_killed_supervisor_leaves_nothing_frozen(workspace, build, tmp_path, w
 
     assert not build()["failed"]
     assert workspace.output("spin0") == "whole\n"
-    assert not [process for process in frozen if process.is_running() and process.status() != psutil.STATUS_ZOMBIE]
+    assert not those(frozen, lambda process: process.is_running() and process.status() != psutil.STATUS_ZOMBIE)
 
 
 def test_a_killed_server_gets_a_new_pass(workspace, build, tmp_path):
@@ -180,7 +192,7 @@ def test_a_killed_server_gets_a_new_pass(workspace, build, tmp_path):
     run_id = build(state="started")["run_id"]
     wait_until(lambda: held(tmp_path))
 
-    next(process for process in processes_of(tmp_path) if process.name() == "java").kill()
+    those(processes_of(tmp_path), lambda process: process.name() == "java")[0].kill()
     (tmp_path / "gate").touch()
     result = build(run_id=run_id)
 

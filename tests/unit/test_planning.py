@@ -85,6 +85,13 @@ def test_swap_counts_against_the_disk_and_earlier_work_for_it():
     assert problems(host=survey(free_mb=5000), used_mb=2000) == []
 
 
+@pytest.mark.parametrize(("manage", "planned"), [(None, True), ("no", False)])
+def test_packages_can_be_left_to_the_user(manage, planned):
+    planner = Planner(NANO, survey(), {"packages_manage": manage}.get)
+    planner.add_recipe("tflite-2.14", recipe_for_host("tflite-2.14", {}.get))
+    assert ("g++" in planner.plan["packages"]) == planned
+
+
 def test_too_small_a_swap_size_is_a_problem():
     assert "RAM and swap on disk come to 2.4 GB" in problems(swap={"path": "/swapfile", "size_mb": 500})[0]
 

@@ -89,7 +89,9 @@ class Planner:
         return {**self.plan, "swap": swap, "clock_offset_s": self._survey["clock"] - controller_clock}
 
     def _need(self, packages: list[str], disk_mb: int, memory_mb: int) -> None:
-        self.plan["packages"] = list(dict.fromkeys(self.plan["packages"] + packages))
+        manage = self._variable("packages_manage")
+        if manage is None or self.attempt(values.flag, manage, "packages_manage"):
+            self.plan["packages"] = list(dict.fromkeys(self.plan["packages"] + packages))
         self.plan["disk_mb"] += disk_mb
         self.plan["memory_mb"] = max(self.plan["memory_mb"], memory_mb)
 
