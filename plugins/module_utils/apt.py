@@ -35,6 +35,8 @@ _INSTALL = [
     "-oDpkg::Options::=--force-confdef",
     "-oDpkg::Options::=--force-confold",
     "-oAcquire::Retries=3",
+    # Or apt takes a name that it does not know, such as g++ without indexes, for a regular expression.
+    "-oAPT::Cmd::Pattern-Only=true",
 ]
 
 
@@ -131,7 +133,10 @@ class Apt:
         error = objection(output)
         if status == 0 and error is None:
             status, output = self._install_keeping_defaults(names)
-        return error or (_failure(output) if status else None)
+        if error or status:
+            return error or _failure(output)
+        missing = self.missing(names)
+        return FleetError("apt reported success without installing %s." % ", ".join(missing)) if missing else None
 
     def _install_keeping_defaults(self, names):
         # type: (List[str]) -> Tuple[int, str]
