@@ -15,6 +15,15 @@
         shell: /bin/sh
       when: not preflight_host.user.exists
 
+    # Ansible would make this too, but with a warning.
+    - name: Create that account's folder for Ansible
+      ansible.builtin.file:
+        path: "{{ preflight_host.user.home }}/.ansible/tmp"
+        state: directory
+        owner: "{{ preflight_host.user.name }}"
+        mode: "0700"
+      when: not preflight_host.user.exists
+
     - name: Create the build's folders
       ansible.builtin.file:
         path: "{{ item }}"

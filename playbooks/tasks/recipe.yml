@@ -3,10 +3,10 @@
   ansible.builtin.include_role:
     name: edgebuild.fleet.bazel
   vars:
-    bazel_version: "{{ __build.bazel.version }}"
+    bazel_version: "{{ preflight_plan.builds[__position].bazel.version }}"
 
 - name: Build, install and test
   ansible.builtin.include_role:
     name: edgebuild.fleet.tensorflow
   vars:
-    tensorflow_recipe: "{{ __build.recipe }}"
+    tensorflow_recipe: "{{ preflight_plan.builds[__position].recipe }}"

@@ -2,6 +2,8 @@
 
 import lab
 import pytest
+from support import miniature
+from support.tasks import recap, run_playbook
 
 HOMES = {"python27": "/home/builder", "python36": "/home/edgebuild", "current": "/home/builder"}
 
@@ -37,6 +39,14 @@ def test_configure_ran_once_in_two_runs(host, work):
 
 def test_bazel_wrote_nothing_outside_build_dir(host, name):
     assert not host.file(f"{HOMES[name]}/.cache/bazel").exists
+
+
+def test_hosts_that_differ_build_at_the_same_time(name):
+    if name != "current":
+        pytest.skip("One run covers the fleet.")
+    result = run_playbook("build", [lab.molecule_host(each) for each in HOMES], "--check", **miniature.variables())
+    assert result.stdout.count("build | Start the build") == 1, result.stdout
+    assert [count["changed"] for count in recap(result.stdout).values()] == [0, 0, 0]
 
 
 def test_no_process_is_left(host):

@@ -4,7 +4,9 @@
 
 # Two tasks, so that every host is building before the first one holds a fork.
 - name: build | Start the build
-  edgebuild.fleet.bazel_build: &job
+  edgebuild.fleet.bazel_build:
+    state: started
+  args: &job
     workspace: "{{ __tensorflow_job.source_dir }}"
     targets: "{{ __tensorflow_job.targets }}"
     bazel: "{{ __tensorflow_job.bazel }}"
@@ -14,13 +16,11 @@
     memory_limit: "{{ tensorflow_memory_limit }}"
     state_dir: "{{ __tensorflow_job.state_dirs.build }}"
     lease: "{{ __tensorflow_lease }}"
-    state: started
   changed_when: false
   register: __tensorflow_started
 
 - name: build | Wait for the build
   edgebuild.fleet.bazel_build:
-    <<: *job
-    state: built
     run_id: "{{ __tensorflow_started.run_id }}"
+  args: *job
   register: tensorflow_build

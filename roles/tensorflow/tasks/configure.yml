@@ -4,7 +4,9 @@
 
 # Skipped while its inputs are the same: up to TensorFlow 1.0, every configure wipes the build.
 - name: configure | Start ./configure
-  edgebuild.fleet.governed_command: &job
+  edgebuild.fleet.governed_command:
+    state: started
+  args: &job
     label: ./configure
     argv: [bash, ./configure]
     chdir: "{{ __tensorflow_job.source_dir }}"
@@ -13,12 +15,10 @@
     inputs: ["{{ __tensorflow_job.source_id }}", "{{ __tensorflow_job.bazel }}"]
     state_dir: "{{ __tensorflow_job.state_dirs.configure }}"
     lease: "{{ __tensorflow_lease }}"
-    state: started
   changed_when: false
   register: __tensorflow_started
 
 - name: configure | Wait for ./configure
   edgebuild.fleet.governed_command:
-    <<: *job
-    state: built
     run_id: "{{ __tensorflow_started.run_id }}"
+  args: *job

@@ -3,7 +3,9 @@
   ansible.builtin.import_tasks: take_cuda.yml
 
 - name: package | Start packaging
-  edgebuild.fleet.governed_command: &job
+  edgebuild.fleet.governed_command:
+    state: started
+  args: &job
     label: packaging
     argv: "{{ __tensorflow_job.package_command }}"
     chdir: "{{ __tensorflow_job.source_dir }}"
@@ -12,12 +14,10 @@
     inputs: ["{{ __tensorflow_job.digest }}", "{{ tensorflow_build.last_change }}"]
     state_dir: "{{ __tensorflow_job.state_dirs.package }}"
     lease: "{{ __tensorflow_lease }}"
-    state: started
   changed_when: false
   register: __tensorflow_started
 
 - name: package | Wait for the package
   edgebuild.fleet.governed_command:
-    <<: *job
-    state: built
     run_id: "{{ __tensorflow_started.run_id }}"
+  args: *job

@@ -1,7 +1,9 @@
 ---
 # Detached, because pip may compile for hours on a board.
 - name: Start installing the Python packages
-  edgebuild.fleet.governed_command: &job
+  edgebuild.fleet.governed_command:
+    state: started
+  args: &job
     label: pip
     argv: >-
       {{ ['sh', '-ec', lookup('ansible.builtin.file', role_path ~ '/files/create.sh'), 'create.sh', virtualenv_python,
@@ -9,12 +11,10 @@
     chdir: "{{ virtualenv_path | dirname }}"
     creates: ["{{ virtualenv_path | basename }}/installed.txt"]
     state_dir: "{{ virtualenv_state_dir }}"
-    state: started
   changed_when: false
   register: __virtualenv_started
 
 - name: Wait for the Python packages
   edgebuild.fleet.governed_command:
-    <<: *job
-    state: built
     run_id: "{{ __virtualenv_started.run_id }}"
+  args: *job
