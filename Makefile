@@ -11,7 +11,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: demo simulate test test-slow lint pytest docs clean
 
 demo: $(RUNTIME)
-	.venv-demo/bin/ansible-playbook build.yml -i inventories/local.ini \
+	ANSIBLE_DISPLAY_SKIPPED_HOSTS=no .venv-demo/bin/ansible-playbook build.yml -i inventories/local.ini \
 	  -e '{"build_dir": "$(DEMO_DIR)/build", "artifacts_dir": "$(DEMO_DIR)/installed"}'
 
 test: lint pytest
@@ -32,7 +32,7 @@ simulate: $(TOOLS)
 	python -m benchmarks.simulate
 
 docs: $(TOOLS)
-	for role in roles/*/; do aar-doc $$role markdown || exit; done
+	for role in roles/*/; do aar-doc --output-template .config/role-variables.md.j2 $$role markdown || exit; done
 
 clean:
 	chmod -R u+w .demo 2>/dev/null || true

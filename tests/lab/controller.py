@@ -23,6 +23,7 @@ def environment():
         # Without cached bytecode, each start of Ansible takes seconds longer.
         "PYTHONDONTWRITEBYTECODE": "",
         "ANSIBLE_COLLECTIONS_PATH": str(REPOSITORY / "collections"),
+        "ANSIBLE_FORCE_COLOR": "false",
         "ANSIBLE_HOST_KEY_CHECKING": "true",
         "ANSIBLE_PIPELINING": "true",
         "ANSIBLE_TIMEOUT": "60",

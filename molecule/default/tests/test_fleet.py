@@ -41,9 +41,7 @@ def test_bazel_wrote_nothing_outside_build_dir(host, name):
     assert not host.file(f"{HOMES[name]}/.cache/bazel").exists
 
 
-def test_hosts_that_differ_build_at_the_same_time(name):
-    if name != "current":
-        pytest.skip("One run covers the fleet.")
+def test_hosts_that_differ_build_at_the_same_time():
     result = run_playbook("build", [lab.molecule_host(each) for each in HOMES], "--check", **miniature.variables())
     assert result.stdout.count("build | Start the build") == 1, result.stdout
     assert [count["changed"] for count in recap(result.stdout).values()] == [0, 0, 0]

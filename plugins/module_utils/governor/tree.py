@@ -78,7 +78,7 @@ class TreeReader:
             argv = procfs.read_strings(process.pid, "cmdline")
             if not any(argv):  # In the middle of its exec, or dying.
                 return False
-            self._is_server[process.pid] = any(word.endswith(("A-server.jar", ".BazelMain", ".Bazel")) for word in argv)
+            self._is_server[process.pid] = any(word.endswith("A-server.jar") for word in argv)
         return self._is_server[process.pid]
 
 

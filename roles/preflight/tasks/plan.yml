@@ -34,9 +34,11 @@
       become: true
       become_user: root
       register: __preflight_root
-      when: >-
-        (__preflight_needs.plan | edgebuild.fleet.preflight(ansible_facts.board, __preflight_survey,
-          {'packages': __preflight_packages, 'swap': __preflight_swap, 'root': {}, 'used': {}})).root_reasons | length > 0
+      when: __preflight_draft.root_reasons | length > 0
+      vars:
+        __preflight_so_far: {packages: "{{ __preflight_packages }}", swap: "{{ __preflight_swap }}", root: {}, used: {}}
+        __preflight_draft: >-
+          {{ __preflight_needs.plan | edgebuild.fleet.preflight(ansible_facts.board, __preflight_survey, __preflight_so_far) }}
 
     - name: plan | Look at swap that only root can read
       edgebuild.fleet.swap_area: *swap
