@@ -6,6 +6,7 @@ import argparse
 from statistics import median
 
 from plugins.module_utils.governor.profile import Profile, loads
+
 from .simulator import Board, careful, fixed, governed, traced_units
 
 BOARDS = {

@@ -13,6 +13,8 @@ description:
   - Leaves a guard that restores the original when the last job lets go of the lease, and at boot.
   - The swap is temporary, so neither taking nor restoring it is reported as a change.
   - Check mode needs no root, and tells whether there is anything to do.
+notes:
+  - This module is internal to the C(cuda) role, and its options and results may change.
 author: edgebuild.fleet maintainers (!UNKNOWN)
 extends_documentation_fragment: [edgebuild.fleet.attributes]
 options:

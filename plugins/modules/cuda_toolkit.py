@@ -12,6 +12,8 @@ description:
   - Part of the C(cuda) role, which is the supported way to use it.
   - Installs into C(/usr/local/cuda-X.Y), and leaves C(/usr/local/cuda), the loader and the package database alone.
   - Needs root only to install. Check mode tells whether that is due.
+notes:
+  - This module is internal to the C(cuda) role, and its options and results may change.
 author: edgebuild.fleet maintainers (!UNKNOWN)
 extends_documentation_fragment: [edgebuild.fleet.attributes]
 options:

@@ -1,8 +1,8 @@
 """bazel_build with real Bazel and a real compiler. Only memory_limit makes memory short here, never the kernel."""
 
-import lab
 from contextlib import suppress
 
+import lab
 import psutil
 import pytest
 from lab import bazels

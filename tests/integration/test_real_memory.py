@@ -1,9 +1,10 @@
-"""The governor on a guest whose own kernel runs out of memory."""
+"""The governor and the plan, on guests whose own kernel has too little memory."""
 
 import lab
 import pytest
 from lab import bazels
-from support.tasks import run_task
+from support import miniature
+from support.tasks import play, run_playbook, run_task
 from support.workspaces import Workspace
 
 pytestmark = pytest.mark.slow
@@ -44,3 +45,19 @@ def test_a_build_that_the_kernel_kills_finishes_governed(tmp_path):
         assert hopeless["diagnosis"]["evidence"][0].startswith("//:giant cannot fit")
         assert len(hopeless["passes"]) == 1
         assert kernel_kills(guest) == kills
+
+
+def test_a_wrong_clock_is_refused_and_a_short_board_gets_swap_in_build_dir(tmp_path):
+    recipe = tmp_path / "hungry.yml"
+    recipe.write_text(f"extends: {miniature.RECIPE}\nmemory: 1G\n")
+    variables = miniature.variables(build_recipe=recipe, build_dir="/srv/build")
+    stages = [{"import_tasks": f"{lab.REPOSITORY}/playbooks/tasks/{stage}.yml"} for stage in ("plan", "prepare")]
+
+    with lab.hosts(lab.Spec("short", kind="guest", memory_mb=700)) as (guest,):
+        guest.run("date --set='+100 days'", root=True)
+        assert "The clock is 100 days ahead" in run_playbook("plan", [guest], **variables).stdout
+        guest.run("date --set='-100 days'", root=True)
+
+        assert "Swap: Create and activate 512 MB of swap at /srv/build/swapfile" in play(guest, *stages, **variables)
+        assert "/srv/build/swapfile" in guest.run("cat /proc/swaps").stdout
+        assert guest.run("stat --format=%U /srv/build").stdout == "builder\n"

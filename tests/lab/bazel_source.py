@@ -7,6 +7,7 @@ import hashlib
 import shutil
 
 from .cache import cached, call, require
+from .debian import download
 from .spec import Spec
 
 VERSION = "4.2.3"
@@ -18,16 +19,8 @@ _PACKAGING_ONLY = ("architecture-", "debhelper", "dh-", "fonts-", "jdupes", "lib
 
 
 def _build(folder):
-    require("mmdebstrap", "dpkg-dev", "zip", "patch")
-    # mmdebstrap knows the archive; its hooks see an apt that is set up for the suite, apart from this machine's.
-    fetch = f"""
-        sed -n 's/^deb /deb-src /p' "$1/etc/apt/sources.list" > "$1/etc/apt/sources.list.d/source.list"
-        export APT_CONFIG="$MMDEBSTRAP_APT_CONFIG"
-        apt-get update
-        apt-get source --download-only {_PACKAGE}
-    """
-    options = ["--variant=extract", "--skip=update", f"--setup-hook=set -e; {fetch}"]
-    call("mmdebstrap", "--mode=chrootless", "--skip=check/chrootless", *options, _SUITE, "/dev/null", cwd=folder)
+    require("dpkg-dev", "zip", "patch")
+    download(folder, _SUITE, [_PACKAGE])
     (description,) = folder.glob(f"{_PACKAGE}_{VERSION}*.dsc")
     tree = folder / "tree"
     call("dpkg-source", "--extract", "--no-check", description, tree)

@@ -31,6 +31,15 @@ def run_task(module, arguments, *options, host=None, python=sys.executable):
         return {**json.loads(results[0].read_text()), "failed": done.returncode != 0, "terminal": done.stdout}
 
 
+def play(board, *tasks, arguments=(), **variables):
+    """The output of tasks that must succeed."""
+    result = lab.playbook(
+        [{"hosts": "all", "gather_facts": False, "tasks": list(tasks)}], [board], *arguments, variables=variables
+    )
+    assert result.returncode == 0, result.stdout
+    return result.stdout
+
+
 def run_playbook(name, hosts, *arguments, **variables):
     """One of the repository's own playbooks."""
     return lab.playbook(lab.REPOSITORY / f"{name}.yml", hosts, *arguments, variables=variables)

@@ -7,6 +7,7 @@ import threading
 
 import lab
 import pytest
+from support.tasks import play
 
 TOOLS = "/home/builder/edgebuild/tools/bazel"
 UNPINNED = "0.28.1"
@@ -15,14 +16,6 @@ UNPINNED = "0.28.1"
 @pytest.fixture
 def board(host):
     return lab.molecule_host(host)
-
-
-def play(board, *tasks, arguments=(), **variables):
-    result = lab.playbook(
-        [{"hosts": "all", "gather_facts": False, "tasks": list(tasks)}], [board], *arguments, variables=variables
-    )
-    assert result.returncode == 0, result.stdout
-    return result.stdout
 
 
 def bazel(version, **variables):

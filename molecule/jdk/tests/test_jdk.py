@@ -5,6 +5,7 @@ import subprocess
 
 import lab
 import pytest
+from support.tasks import play
 
 NO_ROOT = {"ansible_become_exe": "/bin/false"}
 
@@ -12,14 +13,6 @@ NO_ROOT = {"ansible_become_exe": "/bin/false"}
 @pytest.fixture
 def board(host):
     return lab.molecule_host(host)
-
-
-def play(board, *tasks, arguments=(), **variables):
-    result = lab.playbook(
-        [{"hosts": "all", "gather_facts": False, "tasks": list(tasks)}], [board], *arguments, variables=variables
-    )
-    assert result.returncode == 0, result.stdout
-    return result.stdout
 
 
 def role(name, **variables):
