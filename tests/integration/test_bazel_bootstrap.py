@@ -70,7 +70,8 @@ def test_bootstrap_that_finished_unwatched_is_installed_without_compiling_again(
 
 
 def test_second_run_changes_nothing(board):
-    assert " changed=0 " in lab.playbook(PLAYS, [board], variables=bazel_source.role_variables()).stdout
+    result = lab.playbook(PLAYS, [board], variables=bazel_source.role_variables())
+    assert (result.returncode, " changed=0 " in result.stdout) == (0, True)
 
 
 def test_bootstrapped_bazel_builds_and_runs_a_program(board):

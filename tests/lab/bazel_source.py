@@ -13,8 +13,8 @@ from .spec import Spec
 VERSION = "4.2.3"
 _PACKAGE = "bazel-bootstrap"
 _SUITE = "bookworm"
-# It moves the result from output/bazel to where Debian's packaging wants it.
-_UNWANTED_PATCH = "package_before_making_self-extracting.patch"
+# One takes the version out of the result, the other moves it from output/bazel to where Debian's packaging wants it.
+_UNWANTED_PATCHES = ("exclude_build_data.patch", "package_before_making_self-extracting.patch")
 _PACKAGING_ONLY = ("architecture-", "debhelper", "dh-", "fonts-", "jdupes", "libjs-", "default-jdk")
 
 
@@ -24,7 +24,8 @@ def _build(folder):
     (description,) = folder.glob(f"{_PACKAGE}_{VERSION}*.dsc")
     tree = folder / "tree"
     call("dpkg-source", "--extract", "--no-check", description, tree)
-    call("patch", "--reverse", "--strip=1", "--input", tree / "debian/patches" / _UNWANTED_PATCH, cwd=tree)
+    for patch in _UNWANTED_PATCHES:
+        call("patch", "--reverse", "--strip=1", "--input", tree / "debian/patches" / patch, cwd=tree)
     shutil.rmtree(tree / ".pc")
     call("zip", "--quiet", "--recurse-paths", "--symlinks", folder / "dist.zip", ".", cwd=tree)
 

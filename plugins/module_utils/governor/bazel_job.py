@@ -78,8 +78,8 @@ class _Build:
         self._output = BazelOutput()
         self._supervisor.start(argv, self._request["workspace"], self._request["environment"])
 
-    def _read_version(self):
-        # type: () -> Tuple[int, ...]
+    def _read_version(self, retries=2):
+        # type: (int) -> Tuple[int, ...]
         """Also starts the server, so that the first limits allow for its size."""
         self._supervisor.progress["stage"] = "starting Bazel"
         self._start(["version"])
@@ -91,7 +91,11 @@ class _Build:
             return dialect.bazel_version(self._output.tail)
         if self._ran_out_of_heap():
             self._raise_heap()
-            return self._read_version()
+            return self._read_version(retries)
+        # The client waits only two minutes for its server, which a slow board may need just to read it from disk.
+        if retries and any("couldn't connect to server" in line for line in self._output.tail):
+            self._supervisor.kill_everything()
+            return self._read_version(retries - 1)
         raise failure("Bazel did not start (exit code %s)." % self._supervisor.exit_code, self._output.diagnosis())
 
     def _start_pass(self, version, number, reason):

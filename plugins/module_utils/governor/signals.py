@@ -37,8 +37,14 @@ def resume(processes):
 
 def kill(processes):
     # type: (Iterable[procfs.Process]) -> None
-    """Give parents first: a wrapper that outlived its compiler could report success for half an output."""
+    """Give parents first: a script that outlived its compiler could report success for half an output."""
     _send(processes, signal.SIGKILL)
+
+
+def evict(processes):
+    # type: (Iterable[procfs.Process]) -> None
+    """The wrapper lives to report the kill. Without it, Bazel 6 sees an I/O error of its sandbox."""
+    kill(process for process in processes if process.name not in _WRAPPERS)
 
 
 def offer_to_oom_killer(pid):

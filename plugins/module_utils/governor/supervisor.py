@@ -131,7 +131,7 @@ class Supervisor:
 
     def evict(self, action):
         # type: (Action) -> None
-        signals.kill(self._reader.read().actions.get(action.id, []))
+        signals.evict(self._reader.read().actions.get(action.id, []))
         self._dying.add(action.id)
         self.evicted.append(action)
         self.profile.cut_short(action)
@@ -151,6 +151,9 @@ class Supervisor:
         # Recording an eviction may block for long, and nothing may grow unwatched meanwhile.
         running = frozenset() if victims else decision.run
         self._dying &= set(tree.actions)
+        for pid in self._dying:
+            # Its wrapper may not have started anything yet when it was evicted.
+            signals.evict(tree.actions[pid])
         self._held = {action.id for action in sample.actions} - running
         for action in sample.actions:
             (signals.resume if action.id in running else signals.hold)(tree.actions[action.id])
