@@ -140,16 +140,17 @@ def test_a_heap_that_is_too_small_is_raised(workspace, build, tmp_path):
     assert [one["heap_mb"] for one in result["passes"]][:2] == [64, 128]
 
 
-def test_a_server_that_was_too_slow_to_start_gets_another_try(workspace, build, tmp_path):
-    workspace.shell("small", "echo whole > $@")
-    slow_once = tmp_path / "bazel"
-    slow_once.write_text(f"""#!/bin/sh
-        mkdir {tmp_path}/tried 2>/dev/null || exec {bazels.official()} "$@"
+def test_a_server_that_is_too_slow_to_start_is_done_without(workspace, build, tmp_path):
+    workspace.shell("endless", "sleep 100000")
+    workspace.compile("broken", code="not C++")
+    slow = tmp_path / "bazel"
+    slow.write_text(f"""#!/bin/sh
+        case "$*" in *" --batch "*) exec {bazels.official()} "$@";; esac
         echo "FATAL: couldn't connect to server (316) after 120 seconds."; exit 37""")
-    slow_once.chmod(0o755)
+    slow.chmod(0o755)
 
-    assert not build(bazel=slow_once)["failed"]
-    assert workspace.output("small") == "whole\n"
+    assert build(bazel=slow)["diagnosis"]["kind"] == "source_compile_error"
+    assert "build interrupted" in (tmp_path / "state/build.log").read_text()
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,8 @@ from support.workspaces import Workspace
 pytestmark = pytest.mark.slow
 
 FIXED = "--local_resources=4096,4,1.0"
+# The JVM's optimising compiler costs minutes under emulation.
+QUICK_JVM = "--host_jvm_args=-XX:TieredStopAtLevel=1"
 
 
 def kernel_kills(guest):
@@ -22,16 +24,17 @@ def test_a_build_that_the_kernel_kills_finishes_governed(tmp_path):
         workspace.compile(f"big{number}", 500)
     workspace.compile("giant", 2000)
     targets = [f"//:big{number}" for number in range(3)]
-    task = {"workspace": "~/workspace", "bazel": "~/bazel"}
+    task = {"workspace": "~/workspace", "bazel": "~/bazel", "startup_flags": [QUICK_JVM]}
 
     with lab.hosts(lab.Spec("small", kind="guest", memory_mb=1200, cpus=2)) as (guest,):
         guest.put(workspace.path, "workspace")
         guest.put(bazels.official(), "bazel")
-        command = f"cd workspace && ../bazel --batch build --jobs=4 {FIXED} {' '.join(targets)}"
+        command = f"cd workspace && ../bazel --batch {QUICK_JVM} build --jobs=4 {FIXED} {' '.join(targets)}"
         fixed = guest.run(command, check=False, timeout=1800)
         assert "Killed signal terminated program cc1plus" in fixed.stderr
         kills = kernel_kills(guest)
         assert kills > 0
+        print(f"{kills} killed at the fixed setting")
 
         result = run_task("bazel_build", {**task, "targets": targets, "flags": [FIXED]}, host=guest)
         print(result["passes"], result["evictions"], result["peak_memory_mb"])

@@ -48,6 +48,7 @@ class _Build:
         self._heap_mb = self._user.heap_mb or max(min(usual_heap_mb, self._largest_heap_mb), pacing.SMALLEST_HEAP_MB)
         # Lowered when something other than the governor kills a compiler.
         self._safe_jobs = self._user.most_jobs or pacing.most_jobs(sample.cores)
+        self._batch = "--batch" in self._user.startup_flags
         self._restarts = 0
         self._output = BazelOutput()
 
@@ -73,13 +74,13 @@ class _Build:
 
     def _start(self, arguments):
         # type: (List[str]) -> None
-        server_flags = dialect.server_flags(self._heap_mb, self._supervisor.run_id)
+        server_flags = dialect.server_flags(self._heap_mb, self._supervisor.run_id, self._batch)
         argv = [self._request["bazel"]] + self._user.startup_flags + server_flags + arguments
         self._output = BazelOutput()
         self._supervisor.start(argv, self._request["workspace"], self._request["environment"])
 
-    def _read_version(self, retries=2):
-        # type: (int) -> Tuple[int, ...]
+    def _read_version(self):
+        # type: () -> Tuple[int, ...]
         """Also starts the server, so that the first limits allow for its size."""
         self._supervisor.progress["stage"] = "starting Bazel"
         self._start(["version"])
@@ -91,11 +92,12 @@ class _Build:
             return dialect.bazel_version(self._output.tail)
         if self._ran_out_of_heap():
             self._raise_heap()
-            return self._read_version(retries)
-        # The client waits only two minutes for its server, which a slow board may need just to read it from disk.
-        if retries and any("couldn't connect to server" in line for line in self._output.tail):
+            return self._read_version()
+        # The client waits only two minutes for its server, which is too little on a very slow host.
+        if not self._batch and any("couldn't connect to server" in line for line in self._output.tail):
             self._supervisor.kill_everything()
-            return self._read_version(retries - 1)
+            self._batch = True
+            return self._read_version()
         raise failure("Bazel did not start (exit code %s)." % self._supervisor.exit_code, self._output.diagnosis())
 
     def _start_pass(self, version, number, reason):

@@ -46,8 +46,8 @@ def resource_flags(version, limits):
     return flags + ["--jobs=%d" % limits.jobs]
 
 
-def server_flags(heap_mb, run_id):
-    # type: (int, str) -> List[str]
+def server_flags(heap_mb, run_id, batch):
+    # type: (int, str, bool) -> List[str]
     options = [
         "-Xmx%dm" % heap_mb,
         # Left alone, the JVM starts with a 64th of the host's RAM and fills it with garbage.
@@ -56,7 +56,7 @@ def server_flags(heap_mb, run_id):
         # A new option makes Bazel replace a server that somebody else started, which the supervisor could not see.
         "-Dedgebuild.run=" + run_id,
     ]
-    return ["--host_jvm_args=" + option for option in options] + ["--nobatch"]
+    return ["--host_jvm_args=" + option for option in options] + ["--batch" if batch else "--nobatch"]
 
 
 def read_user_flags(flags, startup_flags):

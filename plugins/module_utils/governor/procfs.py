@@ -15,7 +15,7 @@ MYPY = False
 if MYPY:
     from typing import Dict, List, Optional, Set  # noqa: F401
 
-Process = namedtuple("Process", "pid parent name state cpu_s rss_mb has_executed")
+Process = namedtuple("Process", "pid parent session name state cpu_s rss_mb has_executed")
 HostMemory = namedtuple("HostMemory", "total_mb available_mb swap_free_mb swap_in_use")
 
 _TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
@@ -48,6 +48,7 @@ def parse_stat(text):
     return Process(
         pid=int(pid),
         parent=int(fields[1]),
+        session=int(fields[3]),
         name=name,
         state=fields[0],
         # With the time of reaped children, so that an action's sum never falls.

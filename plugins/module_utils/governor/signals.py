@@ -13,9 +13,9 @@ from .tree import action_processes
 
 MYPY = False
 if MYPY:
-    from typing import Iterable  # noqa: F401
+    from typing import Iterable, List  # noqa: F401
 
-    from .tree import TreeReader  # noqa: F401
+    from .tree import Tree, TreeReader  # noqa: F401
 
 # Bazel saves its action cache when interrupted, which is slow on a board that swaps.
 _INTERRUPT_PATIENCE_S = 120
@@ -62,14 +62,14 @@ def interrupt(reader):
     """End the running command as Ctrl-C would, so that Bazel keeps every finished action. Its server stays."""
     tree = reader.read()
     _send(tree.servers + tree.others, signal.SIGCONT)
-    _send(tree.others, signal.SIGINT)
+    _send(_commands(tree), signal.SIGINT)
     deadline = procfs.uptime() + (_INTERRUPT_PATIENCE_S if tree.servers else _TERMINATE_PATIENCE_S)
-    while (tree.others or tree.actions) and procfs.uptime() < deadline:
+    while (_commands(tree) or tree.actions) and procfs.uptime() < deadline:
         # Their work is lost anyway, and resuming them all at once could break the memory limit.
         kill(action_processes(tree))
         time.sleep(0.02)
         tree = reader.read()
-    kill(tree.others)
+    kill(_commands(tree))
 
 
 def end_all(reader, at_once=False):
@@ -84,6 +84,12 @@ def end_all(reader, at_once=False):
         kill(action_processes(tree) + tree.others + (tree.servers if overdue else []))
         time.sleep(0.02)
         tree = reader.read()
+
+
+def _commands(tree):
+    # type: (Tree) -> List[procfs.Process]
+    """With --batch, Bazel's JVM is itself the command, and has not left our session as a server does."""
+    return tree.others + [server for server in tree.servers if server.session == os.getsid(0)]
 
 
 def _send(processes, number):
