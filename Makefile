@@ -11,7 +11,8 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: demo simulate test test-slow lint pytest docs clean
 
 demo: $(RUNTIME)
-	ANSIBLE_DISPLAY_SKIPPED_HOSTS=no .venv-demo/bin/ansible-playbook build.yml -i inventories/local.ini \
+	ANSIBLE_DISPLAY_SKIPPED_HOSTS=no ANSIBLE_REMOTE_TMP="$(DEMO_DIR)/tmp" \
+	.venv-demo/bin/ansible-playbook build.yml -i inventories/local.ini \
 	  -e '{"build_dir": "$(DEMO_DIR)/build", "artifacts_dir": "$(DEMO_DIR)/installed"}'
 
 test: lint pytest
