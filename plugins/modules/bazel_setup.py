@@ -46,10 +46,10 @@ options:
     type: dict
     default: {}
   bazelisk_mirror:
-    description: The URL of a folder from which Bazelisk downloads during the trial run.
+    description: The URL of a folder from which Bazelisk downloads.
     type: str
   proxy:
-    description: Proxy variables for the programs that it runs.
+    description: Proxy variables for an O(executable) that downloads Bazel, as Bazelisk does.
     type: dict
     default: {}
     version_added: 0.3.0
@@ -89,7 +89,8 @@ import os
 from ansible.module_utils.common.text.converters import to_native
 
 from ..module_utils.bazel_install import Install
-from ..module_utils.discreet import DiscreetModule, use_proxy
+from ..module_utils.credentials import Secrets, url_secrets
+from ..module_utils.discreet import DiscreetModule
 from ..module_utils.errors import FleetError, exit_with
 
 MYPY = False
@@ -113,7 +114,6 @@ OPTIONS = {
 def set_up(module):
     # type: (Any) -> Dict[str, Any]
     params = module.params
-    use_proxy(params["proxy"])
     build_dir = os.path.abspath(params["build_dir"])
     folder = os.path.abspath(os.path.join(params["dir"], params["version"]))
     install = Install(folder, params["version"], params["origin"], lambda argv, cwd: run_trial(module, argv, cwd))
@@ -152,10 +152,21 @@ def locate(module, executable):
 
 def run_trial(module, argv, folder):
     # type: (Any, List[str], str) -> Tuple[int, str]
-    environment = {name: to_native(value) for name, value in module.params["environment"].items()}
-    mirror = module.params["bazelisk_mirror"] or ""
-    if mirror.startswith(("http://", "https://")):
-        environment["BAZELISK_FORMAT_URL"] = mirror.rstrip("/").replace("%", "%%") + "/bazel-%v-%o-%m"
+    """A Bazel without a server puts its environment on a command line, so only the download gets the passwords."""
+    if module.params["executable"]:
+        route, mirror = dict(module.params["proxy"]), module.params["bazelisk_mirror"] or ""
+        if mirror.startswith(("http://", "https://")):
+            route["BAZELISK_FORMAT_URL"] = mirror.rstrip("/").replace("%", "%%") + "/bazel-%v-%o-%m"
+        # An old Bazel does not know this option, so its exit code says nothing.
+        status, output = run(module, [argv[0], "--version"], folder, route)
+        if "could not download" in output:
+            return status, Secrets(url_secrets(" ".join([mirror] + list(route.values())))).hide(output)
+    return run(module, argv, folder, {})
+
+
+def run(module, argv, folder, variables):
+    # type: (Any, List[str], str, Dict[str, str]) -> Tuple[int, str]
+    environment = {name: to_native(value) for name, value in dict(module.params["environment"], **variables).items()}
     # Through a shell, a file for another CPU gives a message instead of an exception.
     shell = ["sh", "-c", 'exec "$@"', "sh"]
     status, output, errors = module.run_command(

@@ -28,7 +28,9 @@ def start_and_leave(board, folder):
     """Run the role until it waits for the compile, and end the controller there. Gives its output."""
     (folder / "plays.yml").write_text(json.dumps(PLAYS))
     inventory = lab.write_inventory(folder / "hosts.yml", [board])
-    argv = ["ansible-playbook", "-i", inventory, "-e", json.dumps(bazel_source.role_variables()), folder / "plays.yml"]
+    proxy = {"build_proxy": "http://me:made-up@127.0.0.1:9", "build_no_proxy": "*"}
+    (folder / "variables.json").write_text(json.dumps(bazel_source.role_variables() | proxy))
+    argv = ["ansible-playbook", "-i", inventory, "-e", f"@{folder}/variables.json", folder / "plays.yml"]
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     output = ""
     with subprocess.Popen(argv, env=lab.environment(), text=True, start_new_session=True, **streams) as controller:
@@ -55,10 +57,12 @@ def test_retry_starts_from_clean_sources_and_a_rerun_joins_it(board, tmp_path):
     board.run(f"test -e {WORK}/in-use")
 
 
-def test_second_stage_runs_with_a_capped_heap_and_jobs(board):
+def test_second_stage_runs_with_a_capped_heap_and_jobs_and_shows_no_password(board):
     stage = "[j]ava .*-Xmx[0-9]+m -jar .*libblaze.jar .*--jobs="
-    seen = f"until pgrep -f '{stage}'; do pgrep -f '[c]ompile.sh' > /dev/null || exit 1; sleep 1; done"
-    assert board.run(seen, timeout=3600).stdout
+    seen = f"until pgrep -af '{stage}'; do pgrep -f '[c]ompile.sh' > /dev/null || exit 1; sleep 1; done"
+    command_line = board.run(seen, timeout=3600).stdout
+    assert "--client_env=PATH" in command_line
+    assert "made-up" not in command_line
 
 
 def test_bootstrap_that_finished_unwatched_is_installed_without_compiling_again(board):

@@ -11,7 +11,9 @@ from support.boards import BOARDS
 
 # Bazel would download these rule sets. Only the names that it loads are needed.
 STAND_INS = {
-    "rules_cc/cc/defs.bzl": "def cc_toolchain(**_): pass\ndef cc_toolchain_suite(**_): pass",
+    "rules_cc/cc/defs.bzl": "".join(
+        f"def {rule}(**_): pass\n" for rule in ("cc_binary", "cc_library", "cc_toolchain", "cc_toolchain_suite")
+    ),
     "rules_cc/cc/BUILD": "",
     "rules_cc/WORKSPACE": "",
     "rules_java/java/defs.bzl": "".join(

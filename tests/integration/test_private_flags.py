@@ -1,6 +1,9 @@
 """Real Bazel takes a flag with a secret from a private file, to the same effect as from its command line."""
 
 import subprocess
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import lab
 import pytest
@@ -46,3 +49,51 @@ def test_a_build_begun_with_the_flags_in_the_open_is_up_to_date_and_nothing_tell
     # The test's own `ansible` has the task on its command line.
     assert [line for line in watch.leaks if "edgebuild.fleet.bazel_build" not in line] == []
     assert files_with("made-up-1", tmp_path / "state", *tmp_path.glob("out/*.log*")) == []
+
+
+@pytest.mark.parametrize("version", ["0.24.1", pytest.param("6.5.0", marks=pytest.mark.slow)])
+def test_without_a_server_the_environment_reaches_actions_and_neither_a_command_line_nor_the_cache(tmp_path, version):
+    secret = SECRET.removesuffix("é")  # Without a server, Bazel garbles all but ASCII.
+    workspace = Workspace(tmp_path / "workspace")
+    workspace.add('platform(name = "here")')
+    workspace.run("told", 'printf %s "$VALUE" > $OUT')
+    task = {
+        "workspace": workspace.path,
+        "targets": ["//:told"],
+        "bazel": bazels.official(version) if version < "3" else bazels.from_conda(version),
+        "startup_flags": ["--batch", f"--output_user_root={tmp_path}/bazel", f"--output_base={tmp_path}/out"],
+        "flags": ["--action_env", "VALUE", *(OWN_PLATFORM if version >= "2" else [])],
+        "state_dir": tmp_path / "state",
+        "proxy": {"https_proxy": "http://me:made-up-2@127.0.0.1:9"},
+        "secrets": [secret, "made-up-1"],
+    }
+    with empty_cache() as (url, uploads), ProcessWatch("made-up-", only=f"--output_base={tmp_path}") as watch:
+        assert not run_task("bazel_build", {**task, "remote_cache": url, "environment": {"VALUE": secret}})["failed"]
+        assert (workspace.path / "bazel-bin/told.out").read_text() == secret
+        assert uploads == []
+        assert not run_task("bazel_build", {**task, "remote_cache": url, "environment": {"VALUE": "plain"}})["failed"]
+        assert b"plain" in uploads
+
+    assert any("--client_env=PATH" in line for line in watch.seen)
+    assert [line for line in watch.leaks if "edgebuild.fleet.bazel_build" not in line] == []
+
+
+@contextmanager
+def empty_cache():
+    uploads = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):  # noqa: N802
+            self.send_error(404)
+
+        def do_PUT(self):  # noqa: N802
+            uploads.append(self.rfile.read(int(self.headers["Content-Length"])))
+            self.send_response(200)
+            self.send_header("Content-Length", "0")
+            self.send_header("Connection", "close")
+            self.end_headers()
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}", uploads
+        server.shutdown()

@@ -28,9 +28,10 @@ listener.bind("/dev/log")
 while True:
     open("/var/log/syslog", "ab").write(listener.recv(1 << 20) + b"\\n")
 """
+ASK_AND_TELL = 'bazel --batch --bazelrc=/dev/null version && echo "answer $LICENCE"'
 # Like real tools, these echo what they were given.
 FIXUPS = [
-    {"name": "tell", "files": ["configure"], "find": "command -v bazel", "replace": 'echo "answer $LICENCE"'},
+    {"name": "tell", "files": ["configure"], "find": "command -v bazel", "replace": ASK_AND_TELL},
     {"name": "tell", "files": ["build_pip_package.sh"], "find": "set -e", "replace": 'set -e; echo "$@ $FEED"'},
     {
         "name": "use",

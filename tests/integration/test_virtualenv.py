@@ -13,6 +13,7 @@ from lab.stock_pythons import stock_python
 from lab.wheels import published_wheel
 from support.boards import job_for
 from support.package_index import project, serving, source_archive, wheel
+from support.tasks import run_task
 
 PROVIDE = lab.REPOSITORY / "roles/virtualenv/files/provide.py"
 NEEDS_OLD_TOOL = "import tool; assert tool.version == '1'"
@@ -26,8 +27,8 @@ def links(tmp_path):
     return tmp_path / "links"
 
 
-def provide(links, *packages, python=sys.executable, pins="", **variables):
-    environment = {
+def environment_for(links, *packages, pins="", **variables):
+    return {
         "PATH": os.environ["PATH"],
         "HOME": str(links.parent),
         "PIP_CONFIG_FILE": os.devnull,
@@ -39,6 +40,10 @@ def provide(links, *packages, python=sys.executable, pins="", **variables):
         "EDGEBUILD_PINS": pins,
         **variables,
     }
+
+
+def provide(links, *packages, python=sys.executable, **variables):
+    environment = environment_for(links, *packages, **variables)
     options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     return subprocess.run([python, PROVIDE, "venv"], cwd=links.parent, env=environment, **options)
 
@@ -97,11 +102,16 @@ def test_a_password_reaches_the_server_and_no_command_line(links, tmp_path, pyth
             f"--index-url={url}/simple",
             "indexed",
         ]
-        result = provide(links, *packages, python=stock_python(python), PIP_NO_INDEX="0", PIP_INDEX_URL=links.as_uri())
-    assert result.returncode == 0, result.stdout
+        # As a job, whose log is masked: an old pip prints the password.
+        job = {"argv": [stock_python(python), PROVIDE, "venv"], "chdir": tmp_path, "state_dir": tmp_path / "state"}
+        job["environment"] = environment_for(links, *packages, PIP_NO_INDEX="0", PIP_INDEX_URL=links.as_uri())
+        result = run_task("governed_command", job, "-vvv")
+    assert not result["failed"], result["terminal"]
     assert {"direct", "cloned", "indexed"} <= set(installed(links))
     assert any("git-remote-http" in line for line in server.processes)
-    assert [line for line in [*server.processes, result.stdout] if password in line] == []
+    # The test's own `ansible` has the task on its command line.
+    shown = [line for line in server.processes if "edgebuild.fleet.governed_command" not in line]
+    assert [line for line in [*shown, result["terminal"]] if password in line] == []
     assert subprocess.run(["grep", "-rl", password, tmp_path], capture_output=True, text=True).stdout == ""
 
 

@@ -7,6 +7,7 @@ import threading
 import lab
 import pytest
 from lab import bazels
+from support.leaks import ProcessWatch
 from support.tasks import play
 
 TOOLS = "/home/builder/edgebuild/tools/bazel"
@@ -56,7 +57,10 @@ def test_each_version_runs_alone_in_its_folder(host, version):
 
 
 def test_bazelisk_fetches_an_unpinned_version_from_the_mirror_once(board, host, mirror):
-    output = play(board, bazel(UNPINNED, bazel_method="bazelisk"), arguments=["-vvv"], build_mirror=mirror)
+    with ProcessWatch("secret", only="edgebuild-trial-") as watch:
+        output = play(board, bazel(UNPINNED, bazel_method="bazelisk"), arguments=["-vvv"], build_mirror=mirror)
+    assert watch.seen
+    assert watch.leaks == []
     assert "secret" not in output.partition("PLAY [")[2]
     assert "secret" not in host.file(f"{TOOLS}/{UNPINNED}/bin/bazel").content_string
     assert label(host, f"{TOOLS}/{UNPINNED}/bin/bazel") == UNPINNED

@@ -57,6 +57,8 @@ class _Build:
         self._ceiling = pacing.JobCeiling(self._user.most_jobs or pacing.most_jobs(sample.cores))
         self._redoing = False
         self._batch = "--batch" in self._user.startup_flags
+        self._environment = supervisor.environment(request["environment"])
+        self._private = PrivateFlags(supervisor.state.private_flags, supervisor.log.secrets)
         self._restarts = 0
         self._output = BazelOutput()
 
@@ -91,7 +93,16 @@ class _Build:
         argv = [self._request["bazel"]] + startup_flags + server_flags + arguments
         self._output = BazelOutput()
         whole_argv, closing_argv = (argv + ["--"] + targets, argv) if targets else (argv, None)
-        self._supervisor.start(whole_argv, self._request["workspace"], self._request["environment"], closing_argv)
+        withheld = self._withheld_variables()
+        environment = {name: value for name, value in self._environment.items() if name not in withheld}
+        self._supervisor.start(whole_argv, self._request["workspace"], environment, closing_argv)
+
+    def _withheld_variables(self):
+        # type: () -> Dict[str, str]
+        """Without a server, Bazel puts its environment on a command line. It may need a path there to start."""
+        secret = self._supervisor.log.secrets.are_in
+        variables = self._environment.items() if self._batch else ()
+        return {name: value for name, value in variables if secret(value) and not os.path.isabs(value)}
 
     def _read_version(self):
         # type: () -> Tuple[int, ...]
@@ -124,11 +135,10 @@ class _Build:
         began_s = self._supervisor.record("pass", jobs=limits.jobs, flags=flags, heap_mb=limits.heap_mb, reason=reason)
         self._supervisor.note("pass %d (%s): %s" % (number, reason, " ".join(flags)))
         self._supervisor.progress.update(stage="pass %d" % number, pass_began_s=began_s)
-        private = PrivateFlags(
-            os.path.join(self._supervisor.state.path, "private.bazelrc"), self._supervisor.log.secrets
-        )
         groups = [self._remote_flags(version), self._user.flags]
-        startup_flags, given = private.command(version, self._request["workspace"], self._user.startup_flags, groups)
+        groups += [["--client_env=%s=%s" % pair] for pair in sorted(self._withheld_variables().items())]
+        workspace = self._request["workspace"]
+        startup_flags, given = self._private.command(version, workspace, self._user.startup_flags, groups)
         self._start(startup_flags, ["build"] + given + dialect.REPORTING_FLAGS + flags, self._request["targets"])
         return limits
 
@@ -142,6 +152,9 @@ class _Build:
                 self._supervisor.note("the %s does not answer, so this pass does without" % option)
             else:
                 flags += remote.remote_flags(version, option, url)
+        if flags and remote.would_store_a_secret(self._user.flags, self._environment, self._supervisor.log.secrets):
+            self._supervisor.note("the actions are given what may be a secret, so nothing is sent to the cache")
+            flags.append("--remote_upload_local_results=false")
         return flags
 
     def _wanted_limits(self, sample):

@@ -4,8 +4,10 @@ from __future__ import absolute_import, division, print_function
 
 __metaclass__ = type
 
+import re
 import socket
 
+from ..credentials import evident_secrets
 from ..errors import FleetError
 
 try:
@@ -15,7 +17,9 @@ except ImportError:
 
 MYPY = False
 if MYPY:
-    from typing import List, Optional, Tuple  # noqa: F401
+    from typing import Dict, List, Optional, Tuple  # noqa: F401
+
+    from ..credentials import Secrets  # noqa: F401
 
 _PORTS = {"http": 80, "https": 443, "grpc": 80, "grpcs": 443}
 _SCHEMES = {"remote_cache": sorted(_PORTS), "remote_executor": ["grpc", "grpcs"]}
@@ -59,6 +63,16 @@ def remote_flags(version, option, url):
         flags = ["--%s=%s" % (option, url)]
     # From Bazel 7, outputs that were left in the cache are lost when it goes down or is pruned.
     return flags + ["--remote_local_fallback"] + ["--remote_download_outputs=all"] * (version >= (7,))
+
+
+def would_store_a_secret(flags, environment, secrets):
+    # type: (List[str], Dict[str, str], Secrets) -> bool
+    """With each result, Bazel stores the action's whole command and environment."""
+    # A flag's value may be the next word.
+    text = "\0".join(flags)
+    variables = re.findall(r"--(?:host_)?action_env[=\0]([^\0]+)", text)
+    options = re.findall(r"--(?:\w+opt|define)[=\0]([^\0]+)", text)
+    return any(secrets.are_in(environment.get(one, one)) for one in variables) or any(map(evident_secrets, options))
 
 
 def _address(url):

@@ -16,6 +16,7 @@ from .python_pins import pins_for
 from .recipe_schema import Recipe, makes_wheel
 from .toolchain import Facts, compiler_packages, python_system_packages
 
+_STARTS_BAZEL = ("PATH", "HOME", "USER", "TMPDIR", "LANG", "LC_ALL", "JAVA_HOME", "LD_LIBRARY_PATH")
 _SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 _DECOMPRESSORS = {".bz2": ["bzip2"], ".xz": ["xz-utils"], ".zst": ["zstd"]}
 STEPS = ("virtualenv", "configure", "fetch", "build", "package", "packer", "wheels")
@@ -104,6 +105,8 @@ def resolve_job(recipe: Recipe, board: Facts, survey: Facts, tools: Facts) -> di
         **{key: recipe[key] for key in ("name", "source", "unpack", "cuda", "configure_creates", "smoke_test")},
         **job,
         **identity,
+        # Not in the digest, since it changes nothing that is built.
+        "commands": {**job["commands"], "bazel": _with_bare_version(job["commands"]["bazel"])},
         "output_base": f"{work}/output",
         "fetched_fixups": fetched_fixups,
         "pip": _pip(recipe, version, f"{work}/pip"),
@@ -158,3 +161,10 @@ def _commands(bazel: str, startup_flags: list[str], python: str) -> dict[str, st
     version = f'[ "$*" = --version ] && exec {shlex.quote(bazel)} --version\n'
     scripts = {"bazel": f'#!/bin/sh\n{version}exec {shlex.join([bazel, *startup_flags])} "$@"\n'}
     return {**scripts, "python": f'#!/bin/sh\nexec {shlex.quote(python)} "$@"\n'} if python else scripts
+
+
+def _with_bare_version(script: str) -> str:
+    """configure asks for the version with --batch, for which Bazel puts its whole environment on a command line."""
+    start, _, call = script.partition("\nexec ")
+    kept = " ".join(f'${{{name}+"{name}=${name}"}}' for name in _STARTS_BAZEL)
+    return f'{start}\ncase "$*" in *--batch*" version") exec env -i {kept} {call}esac\nexec {call}'

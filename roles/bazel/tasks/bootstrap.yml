@@ -22,6 +22,8 @@
     chdir: "{{ __bazel_work_dir }}/source"
     environment: >-
       {{ __bazel_choice.bootstrap.environment | combine(__bazel_job_environment, bazel_bootstrap_environment) }}
+    # compile.sh needs no network, and puts its whole environment on a command line.
+    proxy: {}
     creates: [output/bazel]
     inputs: ["{{ __bazel_choice.origin }}", "{{ __bazel_choice.bootstrap.fixups }}"]
     state_dir: "{{ __bazel_state_dir }}"

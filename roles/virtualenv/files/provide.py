@@ -46,7 +46,6 @@ _NO_SOLUTION = re.compile(
     r"|ResolutionImpossible"
 )
 _as_bytes = getattr(os, "fsencode", str)  # type: Any
-_LOGIN = re.compile(b"://[^/ ]*@")
 _GIT_LOGIN = re.compile(r"git\+(https?://)([^/\s]+@)([^/\s]+)")
 
 
@@ -158,8 +157,7 @@ def _run(argv, variables):
     process = subprocess.Popen(argv, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     lines = []
     for line in iter(process.stdout.readline, b""):  # type: ignore[union-attr]
-        # An old pip shows the password of a requirement that is a URL.
-        os.write(1, _LOGIN.sub(b"://", line))
+        os.write(1, line)
         lines.append(line)
     return process.wait(), b"".join(lines).decode("utf-8", "replace")
 
