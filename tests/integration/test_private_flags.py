@@ -2,6 +2,7 @@
 
 import subprocess
 import threading
+import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -10,6 +11,7 @@ import pytest
 from lab import bazels
 from support.leaks import ProcessWatch, files_with
 from support.tasks import run_task
+from support.waiting import wait_until
 from support.workspaces import Workspace
 
 SECRET = "made-up-1 'a' \"b\" \\c #é"
@@ -52,8 +54,7 @@ def test_a_build_begun_with_the_flags_in_the_open_is_up_to_date_and_nothing_tell
 
 
 @pytest.mark.parametrize("version", ["0.24.1", pytest.param("6.5.0", marks=pytest.mark.slow)])
-def test_without_a_server_the_environment_reaches_actions_and_neither_a_command_line_nor_the_cache(tmp_path, version):
-    secret = SECRET.removesuffix("é")  # Without a server, Bazel garbles all but ASCII.
+def test_an_actions_secret_reaches_neither_the_cache_nor_a_command_line_even_with_batch(tmp_path, version):
     workspace = Workspace(tmp_path / "workspace")
     workspace.add('platform(name = "here")')
     workspace.run("told", 'printf %s "$VALUE" > $OUT')
@@ -65,17 +66,47 @@ def test_without_a_server_the_environment_reaches_actions_and_neither_a_command_
         "flags": ["--action_env", "VALUE", *(OWN_PLATFORM if version >= "2" else [])],
         "state_dir": tmp_path / "state",
         "proxy": {"https_proxy": "http://me:made-up-2@127.0.0.1:9"},
-        "secrets": [secret, "made-up-1"],
+        "secrets": [SECRET, "made-up-1"],
     }
     with empty_cache() as (url, uploads), ProcessWatch("made-up-", only=f"--output_base={tmp_path}") as watch:
-        assert not run_task("bazel_build", {**task, "remote_cache": url, "environment": {"VALUE": secret}})["failed"]
-        assert (workspace.path / "bazel-bin/told.out").read_text() == secret
+        assert not run_task("bazel_build", {**task, "remote_cache": url, "environment": {"VALUE": SECRET}})["failed"]
+        assert (workspace.path / "bazel-bin/told.out").read_text() == SECRET
         assert uploads == []
         assert not run_task("bazel_build", {**task, "remote_cache": url, "environment": {"VALUE": "plain"}})["failed"]
         assert b"plain" in uploads
 
-    assert any("--client_env=PATH" in line for line in watch.seen)
+    assert any(" build " in line for line in watch.seen)
     assert [line for line in watch.leaks if "edgebuild.fleet.bazel_build" not in line] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("version", ["0.24.1", "6.5.0"])
+def test_a_job_with_a_secret_waits_for_a_server_that_is_slow_to_start(tmp_path, version):
+    workspace = Workspace(tmp_path / "workspace")
+    workspace.add('platform(name = "here")')
+    workspace.run("told", 'printf %s "$VALUE" > $OUT')
+    # The JVM waits until its pause file is gone.
+    pause = tmp_path / "pause"
+    jvm = ["+UnlockDiagnosticVMOptions", "+PauseAtStartup", f"PauseAtStartupFile={pause}"]
+    startup = [f"--output_user_root={tmp_path}/bazel", f"--output_base={tmp_path}/out"]
+    task = {
+        "workspace": workspace.path,
+        "targets": ["//:told"],
+        "bazel": bazels.official(version) if version < "3" else bazels.from_conda(version),
+        "startup_flags": startup + [f"--host_jvm_args=-XX:{option}" for option in jvm],
+        "flags": [f"--action_env=VALUE={SECRET}", *(OWN_PLATFORM if version >= "2" else [])],
+        "state_dir": tmp_path / "state",
+        "secrets": [SECRET, "made-up-1"],
+    }
+    assert run_task("bazel_build", {**task, "state": "started"})["running"]
+    with ProcessWatch("made-up-1", only=f"--output_base={tmp_path}") as watch:
+        wait_until(lambda: "slow to start" in (tmp_path / "state/build.log").read_text())
+        time.sleep(15)
+        pause.unlink()
+        wait_until((workspace.path / "bazel-bin/told.out").exists)
+    assert not run_task("bazel_build", {**task, "state": "stopped"})["failed"]
+    assert not pause.exists()
+    assert watch.leaks == []
 
 
 @contextmanager

@@ -29,6 +29,10 @@ _OUTPUT_PAUSE_S = 1
 _ERROR_PATIENCE_S = 15
 _MOST_FRUITLESS_PASSES = 4
 _MOST_KILLS_BY_OTHERS = 3
+_MOST_SLOW_STARTS = 4
+_NO_SERVER = "couldn't connect to server"
+# The next client would kill a server that does not listen yet.
+_AWAIT_SERVER = 'for second in $(seq 900); do [ -e "$0/server/command_port" ] && break; sleep 1; done; sleep 10'
 _SAVE_PROFILE_EVERY_S = 900
 _WERE_EVICTED = "were evicted for lack of memory"
 
@@ -56,9 +60,10 @@ class _Build:
         self._heap_mb = self._user.heap_mb or max(min(usual_heap_mb, self._largest_heap_mb), pacing.SMALLEST_HEAP_MB)
         self._ceiling = pacing.JobCeiling(self._user.most_jobs or pacing.most_jobs(sample.cores))
         self._redoing = False
-        self._batch = "--batch" in self._user.startup_flags
-        self._environment = supervisor.environment(request["environment"])
-        self._private = PrivateFlags(supervisor.state.private_flags, supervisor.log.secrets)
+        # Without a server, Bazel puts its environment and its rc files on a command line.
+        self._may_batch = not supervisor.log.secrets.texts
+        self._batch = self._may_batch and "--batch" in self._user.startup_flags
+        self._slow_starts = 0
         self._restarts = 0
         self._output = BazelOutput()
 
@@ -93,16 +98,7 @@ class _Build:
         argv = [self._request["bazel"]] + startup_flags + server_flags + arguments
         self._output = BazelOutput()
         whole_argv, closing_argv = (argv + ["--"] + targets, argv) if targets else (argv, None)
-        withheld = self._withheld_variables()
-        environment = {name: value for name, value in self._environment.items() if name not in withheld}
-        self._supervisor.start(whole_argv, self._request["workspace"], environment, closing_argv)
-
-    def _withheld_variables(self):
-        # type: () -> Dict[str, str]
-        """Without a server, Bazel puts its environment on a command line. It may need a path there to start."""
-        secret = self._supervisor.log.secrets.are_in
-        variables = self._environment.items() if self._batch else ()
-        return {name: value for name, value in variables if secret(value) and not os.path.isabs(value)}
+        self._supervisor.start(whole_argv, self._request["workspace"], self._request["environment"], closing_argv)
 
     def _read_version(self):
         # type: () -> Tuple[int, ...]
@@ -120,12 +116,25 @@ class _Build:
             return self._read_version()
         if install_base.redate_after_clock_jump(self._output.tail):
             return self._read_version()
-        # The client waits only two minutes for its server, which is too little on a very slow host.
-        if not self._batch and any("couldn't connect to server" in line for line in self._output.tail):
-            self._supervisor.kill_everything()
-            self._batch = True
+        if self._outlasted_slow_start():
             return self._read_version()
         raise failure("Bazel did not start (exit code %s)." % self._supervisor.exit_code, self._output.diagnosis())
+
+    def _outlasted_slow_start(self):
+        # type: () -> bool
+        """The client waits only two minutes for its server, which is too little on a very slow host."""
+        if self._slow_starts >= _MOST_SLOW_STARTS or not any(_NO_SERVER in line for line in self._output.tail):
+            return False
+        self._slow_starts += 1
+        if self._may_batch:
+            self._supervisor.kill_everything()
+            self._batch = True
+            return True
+        self._supervisor.note("Bazel's server is slow to start, so it gets more time")
+        self._supervisor.start(["sh", "-c", _AWAIT_SERVER, self._supervisor.output_base], "/", {})
+        for dummy in self._supervisor.watch():
+            pass
+        return True
 
     def _start_pass(self, version, number, reason):
         # type: (Tuple[int, ...], int, str) -> Limits
@@ -135,10 +144,9 @@ class _Build:
         began_s = self._supervisor.record("pass", jobs=limits.jobs, flags=flags, heap_mb=limits.heap_mb, reason=reason)
         self._supervisor.note("pass %d (%s): %s" % (number, reason, " ".join(flags)))
         self._supervisor.progress.update(stage="pass %d" % number, pass_began_s=began_s)
+        private = PrivateFlags(self._supervisor.state.private_flags, self._supervisor.log.secrets)
         groups = [self._remote_flags(version), self._user.flags]
-        groups += [["--client_env=%s=%s" % pair] for pair in sorted(self._withheld_variables().items())]
-        workspace = self._request["workspace"]
-        startup_flags, given = self._private.command(version, workspace, self._user.startup_flags, groups)
+        startup_flags, given = private.command(version, self._request["workspace"], self._user.startup_flags, groups)
         self._start(startup_flags, ["build"] + given + dialect.REPORTING_FLAGS + flags, self._request["targets"])
         return limits
 
@@ -152,7 +160,8 @@ class _Build:
                 self._supervisor.note("the %s does not answer, so this pass does without" % option)
             else:
                 flags += remote.remote_flags(version, option, url)
-        if flags and remote.would_store_a_secret(self._user.flags, self._environment, self._supervisor.log.secrets):
+        environment = dict(os.environ, **self._request["environment"])
+        if flags and remote.would_store_a_secret(self._user.flags, environment, self._supervisor.log.secrets):
             self._supervisor.note("the actions are given what may be a secret, so nothing is sent to the cache")
             flags.append("--remote_upload_local_results=false")
         return flags
@@ -211,6 +220,8 @@ class _Build:
             return "Bazel's server or client died"
         if install_base.redate_after_clock_jump(output.tail):
             return "the clock jumped, and Bazel took its own files for damaged"
+        if self._outlasted_slow_start():
+            return "Bazel's server was slow to start"
         raise failure("Bazel failed with exit code %s." % exit_code, output.diagnosis())
 
     def _read_output(self):

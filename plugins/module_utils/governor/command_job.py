@@ -24,7 +24,7 @@ def run(supervisor, request):
     label = request["label"] or os.path.basename(request["argv"][0])
     before = {pattern: _versions(request["chdir"], pattern) for pattern in request["creates"]}
     supervisor.progress["stage"] = "running"
-    supervisor.start(request["argv"], request["chdir"], supervisor.environment(request["environment"]))
+    supervisor.start(request["argv"], request["chdir"], request["environment"])
     for sample, decision in supervisor.watch():
         # A command has no next pass that could redo an evicted action.
         if decision.hopeless or decision.evict:

@@ -89,19 +89,14 @@ class Supervisor:
         journal.append(self.state.journal, event, elapsed_s=elapsed_s, **fields)
         return elapsed_s
 
-    def environment(self, given):
-        # type: (Dict[str, str]) -> Dict[str, str]
-        variables = dict(os.environ, TMPDIR=self.state.tmp)
-        variables.update(given)
-        return variables
-
     def start(self, argv, directory, environment, closing_argv=None):
         # type: (List[str], str, Dict[str, str], Optional[List[str]]) -> None
-        """The command gets only this environment. `closing_argv` is run when the job ends, unless it has succeeded."""
+        """`closing_argv` is run when the job ends, unless the command has succeeded."""
         # Killed compilers leave large files behind, and /tmp may be in RAM or on a small eMMC.
         shutil.rmtree(self.state.tmp, ignore_errors=True)
         make_dirs(self.state.tmp)
-        variables = dict(environment, **self.state.marker)
+        variables = dict(os.environ, TMPDIR=self.state.tmp)
+        variables.update(environment, **self.state.marker)
         self.log.skip_to_end()
         self.exit_code, self.evicted = None, []
         if closing_argv:
@@ -150,6 +145,11 @@ class Supervisor:
         sample = self._sampler.sample(tree, self._admitted, self._dying)
         self.peak_mb = max(self.peak_mb, sample.resident_mb)
         return sample
+
+    @property
+    def output_base(self):
+        # type: () -> str
+        return self._checkpointer.output_base
 
     def note(self, text):
         # type: (str) -> None
