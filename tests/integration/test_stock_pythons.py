@@ -130,6 +130,26 @@ def test_tensorflow(board, recipe, stand_in, build_dir):
         assert "--logdir" in board_help.stdout, board_help.stderr
 
 
+@pytest.mark.parametrize("pinned", [True, False])
+def test_h5py_compiles_with_a_nanos_python(build_dir, pinned):
+    """As it must on aarch64, where it has no wheel. Without pins, it stands for a recipe of the user's own."""
+    lab.require("libhdf5-dev", "pkg-config")
+    job = job_on("nano@32.7.1", "tensorflow", build_dir)
+    Path(job["pip"]["folder"]).mkdir(parents=True)
+    Path(job["pip"]["folder"], "constraints.txt").write_text(job["pip"]["constraints"])
+    environment = {**job["pip"]["environment"], "PIP_NO_BINARY": "h5py", "CFLAGS": "-O0 -g0"}
+    environment["PIP_CACHE_DIR"] = str(build_dir / "cache")
+    if not pinned:
+        del environment["EDGEBUILD_PINS"]
+    task = environment_task(job, environment, job["virtualenv"], ["numpy", "h5py==2.10.0"])
+    play = {"hosts": "localhost", "gather_facts": False, "tasks": [task]}
+    result = lab.playbook([play], [], variables={"ansible_python_interpreter": sys.executable})
+    assert result.returncode == 0, result.stdout[-5000:]
+    saves = "import h5py; file = h5py.File('model.h5', 'w'); file['weights'] = [8, 26]; print(list(file['weights']))"
+    assert "[8, 26]" in call(f"{job['virtualenv']}/bin/python", "-c", saves, cwd=build_dir)
+    assert "libhdf5_serial" in call("ldd", *Path(job["virtualenv"]).glob("lib/*/site-packages/h5py/defs*.so"))
+
+
 @pytest.mark.parametrize(
     ("board", "recipe"),
     [

@@ -129,8 +129,7 @@ def _pip(recipe: Recipe, python_version: str, folder: str) -> dict[str, Any]:
     if pins := pins_for(recipe, python_version):
         environment["EDGEBUILD_PINS"] = " ".join(pins)
     if recipe["python_constraints"]:
-        # Without PEP 517, an old setuptools fetches build requirements by itself.
-        environment.update(PIP_CONSTRAINT=f"{folder}/constraints.txt", PIP_USE_PEP517="1")
+        environment["PIP_CONSTRAINT"] = f"{folder}/constraints.txt"
     if recipe["python_downloads"]:
         environment.update(PIP_FIND_LINKS=folder, PIP_NO_INDEX="1")
     return {

@@ -98,7 +98,12 @@ class Environment:
                 break
         else:
             print("Going on with the old pip.")
-        self.resolve(["install", "pip"] + more + sorted({"setuptools", "wheel"} & set(map(name_of, self._pins))))
+        tools = {"setuptools", "wheel"} & set(map(name_of, self._pins))
+        # An older one fetches a setup.py's requirements past pip and its constraints. Forcing PEP 517 is no way out:
+        # h5py 2.10 does not tell it that it needs Cython.
+        if "setuptools" not in tools and os.environ.get("PIP_CONSTRAINT"):
+            self._pip(["install", "setuptools>=42"], {})
+        self.resolve(["install", "pip"] + more + sorted(tools))
 
     def resolve(self, words):
         # type: (List[str]) -> None
