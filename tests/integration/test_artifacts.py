@@ -200,7 +200,7 @@ python -c "from setuptools import setup; setup(name='$0', py_modules=['$0'])" bd
 
 
 def as_format_1(entry, without):
-    manifest = json.loads((entry / "manifest.json").read_text())
+    manifest = store.read_manifest(entry)
     files = {place: sha256 for place, sha256 in manifest["files"].items() if not place.startswith(without)}
     kept = {
         name: value
@@ -230,7 +230,8 @@ def test_two_projects_wheels_ship_also_where_the_store_has_an_earlier_result_wit
         assert "may have left out" not in output
 
         output = build("second")
-        assert "first-0.0.0-py3-none-any.whl is left out" in " ".join(output.split())
+        # Ansible wraps a warning at hyphens too.
+        assert "first-0.0.0-py3-none-any.whl is left out" in " ".join(output.replace("-\n", "-").split())
         able.run(f"{usage_in(output)} -c 'import miniature, second' && ! {usage_in(output)} -c 'import first'")
 
 
