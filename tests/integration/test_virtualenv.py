@@ -69,6 +69,13 @@ def test_a_nanos_pip_is_replaced_and_passes_over_next_years_releases(links):
     assert installed(links).items() >= {"pip": "20.3.4", "compiled": "1", "binary": "1"}.items()
 
 
+def test_a_nanos_pip_is_replaced_without_pins_where_the_index_offers_one_for_a_newer_python(links):
+    wheel(links, "pip", "99", python=">=3.10")
+    result = provide(links, python=stock_python("3.6"))
+    assert result.returncode == 0, result.stdout
+    assert installed(links)["pip"] == "20.3.4"
+
+
 def test_only_the_pins_that_are_in_the_users_way_give_way(links):
     for name in ("exact", "newer", "absent", "kept"):
         wheel(links, name, "2")

@@ -21,10 +21,10 @@ def build_wheel(folder, config_settings=None, metadata_directory=None):
 """
 
 
-def wheel(folder, name, version, requires=()):
+def wheel(folder, name, version, requires=(), python=">=2"):
     path, info = Path(folder, f"{name}-{version}-py2.py3-none-any.whl"), f"{name}-{version}.dist-info"
     path.parent.mkdir(parents=True, exist_ok=True)
-    metadata = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}"]
+    metadata = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}", f"Requires-Python: {python}"]
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr(f"{name}.py", f"version = {version!r}\n")
         archive.writestr(f"{info}/METADATA", "\n".join(metadata + [f"Requires-Dist: {one}" for one in requires]))

@@ -92,7 +92,8 @@ class Environment:
         # type: (List[str]) -> None
         """The pip of an old board does not know today's wheel tags, and would compile every package."""
         pinned = [pin for pin in self._pins if name_of(pin) == "pip"]
-        for wanted in pinned + ["pip>=20.3" + ",<21" * (sys.version_info < (3, 6))]:
+        # Where an index does not say which Python a release needs, an old pip takes the newest and gives up.
+        for wanted in pinned + ["pip>=20.3"] * (sys.version_info >= (3, 6)) + ["pip>=20.3,<21"]:
             # An old pip takes a constraint in place of the requirement, and finds that it meets it already.
             if self._pip(["install", wanted], {"PIP_CONSTRAINT": os.devnull})[0] == 0:
                 break
