@@ -9,7 +9,7 @@ import lab
 import pytest
 from lab import bazel_source, bazels
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("bootstrap")]
 
 BAZEL = f"/home/builder/edgebuild/tools/bazel/{bazel_source.VERSION}/bin/bazel"
 WORK = f"edgebuild/tmp/bazel-{bazel_source.VERSION}"
@@ -52,9 +52,9 @@ def test_heap_that_is_too_small_fails_with_that_cause(board):
 def test_retry_starts_from_clean_sources_and_a_rerun_joins_it(board, tmp_path):
     board.run(f"mkdir -p {WORK}/source/derived/stale && chmod a-w {WORK}/source/derived")
     start_and_leave(board, tmp_path)
-    board.run(f"test ! -e {WORK}/source/derived/stale && touch {WORK}/in-use")
+    board.run(f"test ! -e {WORK}/source/derived/stale && touch {WORK}/source/in-use")
     assert "changed: [bootstrap]" not in start_and_leave(board, tmp_path).partition("Start compiling")[2]
-    board.run(f"test -e {WORK}/in-use")
+    board.run(f"test -e {WORK}/source/in-use")
 
 
 def test_second_stage_runs_with_a_capped_heap_and_jobs_and_shows_no_password(board):
