@@ -44,7 +44,7 @@ def test_an_evicted_action_is_redone_in_a_second_pass_and_an_interruption_loses_
     task = {
         "workspace": workspace.path,
         "targets": ["//:a", "//:b"],
-        "bazel": bazels.official(version) if version < "3" else bazels.from_conda(version),
+        "bazel": bazels.release(version),
         "flags": flags + (bazels.without_registry(version) if version >= "8" else []),
         "startup_flags": [f"--output_user_root={tmp_path}/bazel"],
         "state_dir": tmp_path / "state",

@@ -29,7 +29,7 @@ def test_a_build_begun_with_the_flags_in_the_open_is_up_to_date_and_nothing_tell
     workspace.run("broken", 'echo "refused $VALUE"; false')
     (workspace.path / ".bazelrc").write_text("build:mine --action_env=FIRST=config --action_env=LAST=config\n")
     (tmp_path / "own.rc").write_text("build --action_env=OWN=kept\n")
-    bazel = bazels.official(version) if version < "3" else bazels.from_conda(version)
+    bazel = bazels.release(version)
     startup = [f"--output_user_root={tmp_path}/bazel", f"--output_base={tmp_path}/out", f"--bazelrc={tmp_path}/own.rc"]
     flags = ["--action_env=FIRST=flag", "--config", "mine", "--action_env", f"VALUE={SECRET}", "--action_env=LAST=flag"]
     flags += ["--announce_rc", *(OWN_PLATFORM if version >= "2" else [])]
@@ -55,22 +55,11 @@ def test_a_build_begun_with_the_flags_in_the_open_is_up_to_date_and_nothing_tell
 
 @pytest.mark.parametrize("version", ["0.24.1", pytest.param("6.5.0", marks=pytest.mark.slow)])
 def test_an_actions_secret_reaches_neither_the_cache_nor_a_command_line_even_with_batch(tmp_path, version):
-    workspace = Workspace(tmp_path / "workspace")
-    workspace.add('platform(name = "here")')
-    workspace.run("told", 'printf %s "$VALUE" > $OUT')
-    task = {
-        "workspace": workspace.path,
-        "targets": ["//:told"],
-        "bazel": bazels.official(version) if version < "3" else bazels.from_conda(version),
-        "startup_flags": ["--batch", f"--output_user_root={tmp_path}/bazel", f"--output_base={tmp_path}/out"],
-        "flags": ["--action_env", "VALUE", *(OWN_PLATFORM if version >= "2" else [])],
-        "state_dir": tmp_path / "state",
-        "proxy": {"https_proxy": "http://me:made-up-2@127.0.0.1:9"},
-        "secrets": [SECRET, "made-up-1"],
-    }
+    task = task_that_tells_value(tmp_path, version, ["--batch"], ["--action_env", "VALUE"])
+    task["proxy"] = {"https_proxy": "http://me:made-up-2@127.0.0.1:9"}
     with empty_cache() as (url, uploads), ProcessWatch("made-up-", only=f"--output_base={tmp_path}") as watch:
         assert not run_task("bazel_build", {**task, "remote_cache": url, "environment": {"VALUE": SECRET}})["failed"]
-        assert (workspace.path / "bazel-bin/told.out").read_text() == SECRET
+        assert (task["workspace"] / "bazel-bin/told.out").read_text() == SECRET
         assert uploads == []
         assert not run_task("bazel_build", {**task, "remote_cache": url, "environment": {"VALUE": "plain"}})["failed"]
         assert b"plain" in uploads
@@ -82,31 +71,35 @@ def test_an_actions_secret_reaches_neither_the_cache_nor_a_command_line_even_wit
 @pytest.mark.slow
 @pytest.mark.parametrize("version", ["0.24.1", "6.5.0"])
 def test_a_job_with_a_secret_waits_for_a_server_that_is_slow_to_start(tmp_path, version):
-    workspace = Workspace(tmp_path / "workspace")
-    workspace.add('platform(name = "here")')
-    workspace.run("told", 'printf %s "$VALUE" > $OUT')
     # The JVM waits until its pause file is gone.
     pause = tmp_path / "pause"
     jvm = ["+UnlockDiagnosticVMOptions", "+PauseAtStartup", f"PauseAtStartupFile={pause}"]
-    startup = [f"--output_user_root={tmp_path}/bazel", f"--output_base={tmp_path}/out"]
-    task = {
-        "workspace": workspace.path,
-        "targets": ["//:told"],
-        "bazel": bazels.official(version) if version < "3" else bazels.from_conda(version),
-        "startup_flags": startup + [f"--host_jvm_args=-XX:{option}" for option in jvm],
-        "flags": [f"--action_env=VALUE={SECRET}", *(OWN_PLATFORM if version >= "2" else [])],
-        "state_dir": tmp_path / "state",
-        "secrets": [SECRET, "made-up-1"],
-    }
+    startup = [f"--host_jvm_args=-XX:{option}" for option in jvm]
+    task = task_that_tells_value(tmp_path, version, startup, [f"--action_env=VALUE={SECRET}"])
     assert run_task("bazel_build", {**task, "state": "started"})["running"]
     with ProcessWatch("made-up-1", only=f"--output_base={tmp_path}") as watch:
         wait_until(lambda: "slow to start" in (tmp_path / "state/build.log").read_text())
         time.sleep(15)
         pause.unlink()
-        wait_until((workspace.path / "bazel-bin/told.out").exists)
+        wait_until((task["workspace"] / "bazel-bin/told.out").exists)
     assert not run_task("bazel_build", {**task, "state": "stopped"})["failed"]
     assert not pause.exists()
     assert watch.leaks == []
+
+
+def task_that_tells_value(tmp_path, version, startup_flags, flags):
+    workspace = Workspace(tmp_path / "workspace")
+    workspace.add('platform(name = "here")')
+    workspace.run("told", 'printf %s "$VALUE" > $OUT')
+    return {
+        "workspace": workspace.path,
+        "targets": ["//:told"],
+        "bazel": bazels.release(version),
+        "startup_flags": [*startup_flags, f"--output_user_root={tmp_path}/bazel", f"--output_base={tmp_path}/out"],
+        "flags": [*flags, *(OWN_PLATFORM if version >= "2" else [])],
+        "state_dir": tmp_path / "state",
+        "secrets": [SECRET, "made-up-1"],
+    }
 
 
 @contextmanager

@@ -63,12 +63,16 @@ def wheels_task(environment, wheelhouse, wanted):
     return role("tensorflow", environment, "wheels", **variables)
 
 
+def write_constraints(job):
+    Path(job["pip"]["folder"]).mkdir(parents=True)
+    Path(job["pip"]["folder"], "constraints.txt").write_text(job["pip"]["constraints"])
+
+
 def run_steps(job, wheel):
     """As mirror.yml on one host, build.yml on another that has only the mirror, and the install on a third."""
     work, online = Path(job["work_dir"]), job["pip"]["environment"]
     offline = {**online, "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(work / "mirror")}
-    Path(job["pip"]["folder"]).mkdir(parents=True)
-    Path(job["pip"]["folder"], "constraints.txt").write_text(job["pip"]["constraints"])
+    write_constraints(job)
     tasks = [
         environment_task(job, online, job["virtualenv"], job["python_packages"]),
         wheels_task(online, "mirror", ["wheel", *job["python_requirements"]]),
@@ -135,8 +139,7 @@ def test_h5py_compiles_with_a_nanos_python(build_dir, pinned):
     """As it must on aarch64, where it has no wheel. Without pins, it stands for a recipe of the user's own."""
     lab.require("libhdf5-dev", "pkg-config")
     job = job_on("nano@32.7.1", "tensorflow", build_dir)
-    Path(job["pip"]["folder"]).mkdir(parents=True)
-    Path(job["pip"]["folder"], "constraints.txt").write_text(job["pip"]["constraints"])
+    write_constraints(job)
     environment = {**job["pip"]["environment"], "PIP_NO_BINARY": "h5py", "CFLAGS": "-O0 -g0"}
     environment["PIP_CACHE_DIR"] = str(build_dir / "cache")
     if not pinned:

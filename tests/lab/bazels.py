@@ -16,6 +16,11 @@ def official(version="0.24.1"):
     return cached(f"bazel-binary-{version}", fetch) / "bazel"
 
 
+def release(version):
+    """The official binary before Bazel 3, and conda-forge's from then on."""
+    return official(version) if version < "3" else from_conda(version)
+
+
 def without_registry(version):
     """Flags that put an empty module in place of each that Bazel 9 would download before it builds anything."""
     (manifest,) = conda_env(f"bazel={version}").glob("share/bazel/install/*/embedded_tools/MODULE.bazel")

@@ -187,8 +187,8 @@ class Supervisor:
     def _clear_server_logs(self):
         # type: () -> None
         try:
-            if self._checkpointer.output_base:
-                clear_server_logs(self._checkpointer.output_base, self.log.secrets)
+            if self.output_base:
+                clear_server_logs(self.output_base, self.log.secrets)
         except EnvironmentError:  # A full disk must not hide how the job ended. The next job tries again.
             pass
 
