@@ -106,11 +106,11 @@ def _cache(folder: Path) -> Iterator[str]:
     lab.require("nginx-light")
     port, password = _free_port(), secrets.token_hex()
     task = {"dir": str(folder / "cache"), "size": "1G", "listen": "127.0.0.1", "port": port, "password": password}
-    _succeed(_start_module("cache_server", task, folder / "cache.json", []))
+    _succeed(_start_module("_cache_server", task, folder / "cache.json", []))
     try:
         yield f"http://fleet:{password}@127.0.0.1:{port}"
     finally:
-        _succeed(_start_module("cache_server", {**task, "state": "absent"}, folder / "cache.json", []))
+        _succeed(_start_module("_cache_server", {**task, "state": "absent"}, folder / "cache.json", []))
 
 
 def _start_module(name: str, task: dict[str, Any], file: Path, prefix: list[str]) -> subprocess.Popen[bytes]:

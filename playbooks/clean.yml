@@ -14,7 +14,7 @@
         tasks_from: survey
 
     - name: Delete the sources, tools and outputs
-      edgebuild.fleet.build_space:
+      edgebuild.fleet._build_space:
         path: "{{ preflight_host.build_dir }}"
       become: "{{ not preflight_host.user.is_login }}"
       become_user: "{{ preflight_host.user.name }}"

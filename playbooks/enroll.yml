@@ -9,7 +9,7 @@
       edgebuild.fleet.spelling:
 
     - name: Record the host's key, and give it the controller's
-      edgebuild.fleet.key_login:
+      edgebuild.fleet._key_login:
         public_key: "{{ enroll_public_key | default(omit) }}"
       register: __enroll_login
 

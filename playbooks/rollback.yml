@@ -14,7 +14,7 @@
         tasks_from: survey
 
     - name: Move the link `current` back
-      edgebuild.fleet.artifact_rollback:
+      edgebuild.fleet._artifact_rollback:
         dir: "{{ preflight_host.artifacts_dir }}"
         names: "{{ rollback_names | default([]) }}"
       become: "{{ not preflight_host.user.is_login }}"

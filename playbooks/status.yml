@@ -14,7 +14,7 @@
         tasks_from: survey
 
     - name: Read the jobs
-      edgebuild.fleet.job_status:
+      edgebuild.fleet._job_status:
         state_dirs: "{{ preflight_host.build_dir }}/runs/*"
         artifacts_dir: "{{ preflight_host.artifacts_dir }}"
       become: "{{ not preflight_host.user.is_login }}"

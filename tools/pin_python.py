@@ -9,8 +9,8 @@ from pathlib import Path
 
 import lab
 from ansible_collections.edgebuild.fleet.plugins.module_utils.versions import version_tuple
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning import python_pins
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.recipe_files import load_recipe, shipped_names
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes import python_pins
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.recipe_files import load_recipe, shipped_names
 from lab.cache import call
 from lab.wheels import published_wheel
 from packaging.utils import canonicalize_name

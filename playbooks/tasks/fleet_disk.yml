@@ -8,7 +8,7 @@
   ansible.builtin.import_tasks: fleet_user.yml
 
 - name: Format the disk, and mount it as build_dir
-  edgebuild.fleet.build_disk:
+  edgebuild.fleet._build_disk:
     device: "{{ enroll_disk }}"
     overwrite: "{{ enroll_overwrite | default('') }}"
     path: "{{ preflight_host.build_dir }}"

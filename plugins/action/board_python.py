@@ -10,7 +10,7 @@ from ansible.release import __version__
 from ..module_utils.errors import FleetError
 from ..module_utils.versions import version_tuple
 from ..plugin_utils.action import FleetAction
-from ..plugin_utils.interpreters import choose_interpreter, probe_script
+from ..plugin_utils.tools.interpreters import choose_interpreter, probe_script
 
 
 class ActionModule(FleetAction):

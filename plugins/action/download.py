@@ -14,9 +14,9 @@ from ansible.utils.hashing import checksum as sha1_of_file
 from ..module_utils.errors import FleetError
 from ..plugin_utils import uploads
 from ..plugin_utils.action import FleetAction
-from ..plugin_utils.download_cache import DownloadCache, add_to_mirror
-from ..plugin_utils.origins import proxy_environment
-from ..plugin_utils.sources import Source, parse_source
+from ..plugin_utils.downloads.download_cache import DownloadCache, add_to_mirror
+from ..plugin_utils.downloads.origins import proxy_environment
+from ..plugin_utils.downloads.sources import Source, parse_source
 
 
 class ActionModule(FleetAction):
@@ -51,7 +51,7 @@ class ActionModule(FleetAction):
             entry = cache.fetch(source, self._setting("build_mirror"))[0]
             checksum = entry.name
         if arguments["own"] and checksum:
-            reserved = self.call("edgebuild.fleet.own_path", path=dest, state="reserved", sha256=checksum)
+            reserved = self.call("edgebuild.fleet._own_path", path=dest, state="reserved", sha256=checksum)
             dest, present = reserved["path"], reserved["present"]
         else:
             present = self._checksum_at(dest) == (checksum or "")

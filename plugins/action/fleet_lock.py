@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils.fleet import lock
-from ..plugin_utils.fleet.groups import form_groups
 from ..plugin_utils.fleet_action import WholeFleetAction
+from ..plugin_utils.planning.groups import form_groups
+from ..plugin_utils.store import lock
 
 
 class ActionModule(WholeFleetAction):

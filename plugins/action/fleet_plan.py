@@ -8,10 +8,10 @@ from typing import Any
 
 from ..module_utils.errors import FleetError
 from ..module_utils.files import read_text
-from ..plugin_utils.fleet import duties, rollout
-from ..plugin_utils.fleet.former_entries import find_entry
-from ..plugin_utils.fleet.store import entry_name
 from ..plugin_utils.fleet_action import WholeFleetAction
+from ..plugin_utils.planning import duties, rollout
+from ..plugin_utils.store.former_entries import find_entry
+from ..plugin_utils.store.store import entry_name
 from ..plugin_utils.values import did_you_mean
 
 

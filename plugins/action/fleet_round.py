@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from ..plugin_utils.fleet import duties
 from ..plugin_utils.fleet_action import WholeFleetAction
+from ..plugin_utils.planning import duties
 
 
 class ActionModule(WholeFleetAction):

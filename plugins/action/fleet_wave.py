@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils.fleet import rollout
 from ..plugin_utils.fleet_action import WholeFleetAction
+from ..plugin_utils.planning import rollout
 
 
 class ActionModule(WholeFleetAction):

@@ -9,9 +9,9 @@ from ansible.utils.display import Display
 
 from ..module_utils.errors import FleetError
 from ..plugin_utils.action import FleetAction
-from ..plugin_utils.spelling import known_variables, misspellings
-from ..plugin_utils.typed_variables import misreadings
-from ..plugin_utils.variable_files import typed_texts
+from ..plugin_utils.inventory.spelling import known_variables, misspellings
+from ..plugin_utils.inventory.typed_variables import misreadings
+from ..plugin_utils.inventory.variable_files import typed_texts
 
 # Ansible's own, which stand on the same lines of an inventory.
 _OF_THE_LOGIN = ("ansible_host", "ansible_user", "ansible_python_interpreter", "ansible_ssh_private_key_file")

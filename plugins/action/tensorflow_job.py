@@ -7,9 +7,9 @@ from typing import Any
 from ..plugin_utils import values
 from ..plugin_utils.action import FleetAction
 from ..plugin_utils.planning import job
-from ..plugin_utils.planning.choice import Chooser
 from ..plugin_utils.planning.disclosure import secrets_of
-from ..plugin_utils.planning.fitting import fit_recipe, python_for, unmet_requirements
+from ..plugin_utils.recipes.choice import Chooser
+from ..plugin_utils.recipes.variants import fit_recipe, python_for, unmet_requirements
 
 
 class ActionModule(FleetAction):

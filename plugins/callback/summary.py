@@ -29,11 +29,12 @@ from ansible.plugins.callback import CallbackBase
 from ansible.template import Templar
 
 from ..module_utils.errors import FleetError
-from ..plugin_utils.fleet import settings, store
-from ..plugin_utils.fleet.former_entries import find_entry
+from ..plugin_utils.inventory import settings
 from ..plugin_utils.planning.disclosure import public_manifest
 from ..plugin_utils.report import files, terminal, views
 from ..plugin_utils.report.record import Run
+from ..plugin_utils.store import store
+from ..plugin_utils.store.former_entries import find_entry
 
 _WITH_A_REPORT = ("build", "install", "mirror")
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)

@@ -30,8 +30,8 @@ _value:
 
 from typing import Any  # noqa: E402
 
-from ..plugin_utils.bazel_choice import choose_bazel  # noqa: E402
 from ..plugin_utils.choice_filter import choice_filter  # noqa: E402
+from ..plugin_utils.tools.bazel_choice import choose_bazel  # noqa: E402
 
 
 class FilterModule:

@@ -31,7 +31,7 @@ _value:
 from typing import Any  # noqa: E402
 
 from ..plugin_utils.choice_filter import choice_filter  # noqa: E402
-from ..plugin_utils.jdk_choice import choose_jdk  # noqa: E402
+from ..plugin_utils.tools.jdk_choice import choose_jdk  # noqa: E402
 
 
 class FilterModule:

@@ -25,7 +25,7 @@ options:
     type: dict
     required: true
   survey:
-    description: The result of M(edgebuild.fleet.host_survey).
+    description: The result of M(edgebuild.fleet._host_survey).
     type: dict
     required: true
   findings:

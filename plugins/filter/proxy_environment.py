@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils.origins import proxy_environment
+from ..plugin_utils.downloads.origins import proxy_environment
 
 DOCUMENTATION = """
 name: proxy_environment

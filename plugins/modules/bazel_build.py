@@ -128,8 +128,9 @@ from ansible.module_utils.common.text.converters import to_bytes
 from ansible.module_utils.common.validation import check_type_path
 
 from ..module_utils.discreet import DiscreetModule
+from ..module_utils.engines.bazel import bazel_job, dialect, remote
 from ..module_utils.errors import FleetError, exit_with
-from ..module_utils.governor import bazel_job, dialect, remote, task
+from ..module_utils.governor import task
 
 MYPY = False
 if MYPY:

@@ -88,9 +88,9 @@ import os
 
 from ansible.module_utils.common.text.converters import to_native
 
-from ..module_utils.bazel_install import Install
 from ..module_utils.credentials import Secrets, url_secrets
 from ..module_utils.discreet import DiscreetModule
+from ..module_utils.engines.bazel.bazel_install import Install
 from ..module_utils.errors import FleetError, exit_with
 
 MYPY = False

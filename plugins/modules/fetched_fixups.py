@@ -62,8 +62,8 @@ needs_fetch:
 
 import os
 
-from ..module_utils import fetched
 from ..module_utils.discreet import DiscreetModule
+from ..module_utils.engines.bazel import fetched
 from ..module_utils.errors import exit_with
 from ..module_utils.fixups import FIXUP_SPEC, write_edits
 

@@ -8,12 +8,12 @@ from typing import Any
 
 from ..module_utils.errors import FleetError
 from .action import FleetAction
-from .fleet import first_format, store
-from .fleet.duties import Holdings
-from .fleet.former_entries import find_entry
-from .fleet.groups import Group, form_groups
-from .fleet.lock import read_lock
-from .fleet.settings import Settings, read_settings
+from .inventory.settings import Settings, read_settings
+from .planning.duties import Holdings
+from .planning.groups import Group, form_groups
+from .store import first_format, store
+from .store.former_entries import find_entry
+from .store.lock import read_lock
 
 
 class WholeFleetAction(FleetAction):

@@ -11,8 +11,8 @@ from ansible.utils.display import Display
 
 from . import values
 from .action import FleetAction
-from .origins import proxy_environment
-from .progress import progress_line
+from .downloads.origins import proxy_environment
+from .report.progress import progress_line
 
 display = Display()
 

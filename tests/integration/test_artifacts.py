@@ -8,7 +8,7 @@ import subprocess
 import lab
 import pytest
 import yaml
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.fleet import store
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store import store
 from support import fleet, miniature, results
 from support.results import make
 from support.tasks import play, run_playbook
@@ -65,7 +65,7 @@ def usage_in(output):
 def collect(entry, artifacts, root="~/source"):
     build = {"key": "0" * 64, "key_parts": {"name": entry.name}, "bazel": {"version": "1"}}
     return {
-        "edgebuild.fleet.artifact_collect": {
+        "edgebuild.fleet._artifact_collect": {
             "root": root,
             "artifacts": artifacts,
             "wheelhouse": "/none",

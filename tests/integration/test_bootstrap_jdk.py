@@ -5,7 +5,7 @@ import subprocess
 import lab
 import pytest
 from ansible_collections.edgebuild.fleet.plugins.module_utils.versions import version_tuple
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.bazel_bootstrap import plan_bootstrap
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.tools.bazel_bootstrap import plan_bootstrap
 from lab import bazels
 from support.boards import BOARDS
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import lab
 import pytest
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.fleet import store
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store import store
 from lab.cache import call
 from support import fleet, miniature
 

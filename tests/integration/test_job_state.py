@@ -19,7 +19,7 @@ def job(supervisor):
     return {}["files"]
 
 state = state_dir.StateDir(sys.argv[1])
-runs.start(state, "digest", None, None, job)
+runs.start(state, "digest", None, [], job)
 print(runs.wait(state)["end"]["cause"])
 """
 

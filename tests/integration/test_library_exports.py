@@ -9,7 +9,7 @@ from ansible_collections.edgebuild.fleet.plugins.module_utils import exports
 from ansible_collections.edgebuild.fleet.plugins.module_utils.elf import Elf
 from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import FleetError
 from ansible_collections.edgebuild.fleet.plugins.modules import library_exports
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.inputs import recipe_for_host
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.inputs import recipe_for_host
 from lab.cache import call
 from support import speech
 from support.tasks import run_task

@@ -9,8 +9,8 @@ import time
 import lab
 import pytest
 from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import FleetError
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.interpreters import choose_interpreter, probe_script
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning import cuda, host_checks
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.tools.interpreters import choose_interpreter, probe_script
 
 CONTROLLER = (sys.executable, sys.version_info[:2])
 

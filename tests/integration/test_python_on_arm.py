@@ -4,8 +4,8 @@ import sys
 
 import lab
 import pytest
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.python_pins import pins_for
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.recipe_files import shipped_names
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.python_pins import pins_for
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.recipe_files import shipped_names
 from lab import arm_root
 from lab.cache import call
 from support.boards import job_for, plan_for

@@ -58,7 +58,7 @@ def uses_built_library(project):
 
 
 def swap(project, *options, **arguments):
-    return run_task("tfjs_library", {"path": project, **arguments}, *options)
+    return run_task("_tfjs_library", {"path": project, **arguments}, *options)
 
 
 def playbook(name, tmp_path, **variables):

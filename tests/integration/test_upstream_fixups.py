@@ -4,7 +4,7 @@ import subprocess
 
 import lab
 import pytest
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.bazel_bootstrap import plan_bootstrap
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.tools.bazel_bootstrap import plan_bootstrap
 from lab import tflite
 from support.boards import BOARDS, job_for
 from support.upstream import apply_twice, download, sdist, shipped, unpack, wheel_0_12

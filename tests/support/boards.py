@@ -2,9 +2,9 @@
 
 from types import SimpleNamespace
 
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.choice import Chooser
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.job import resolve_job
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.plan import Planner, recipe_references
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.choice import Chooser
 
 BUILD_DIR = "/b"
 BAZEL = "/bazel"

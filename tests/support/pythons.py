@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 
 from ansible_collections.edgebuild.fleet.plugins.module_utils.versions import version_tuple
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.fitting import fit_recipe
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.inputs import recipe_for_host
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.inputs import recipe_for_host
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.variants import fit_recipe
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.values import in_range
 
 from .boards import BOARDS

@@ -148,7 +148,7 @@ class Controller:
             "grace_seconds": 300 if host.spec.kind == "guest" else 15,
         }
         tasks = [
-            {"edgebuild.fleet.cuda_link": swap, "become": True},
+            {"edgebuild.fleet._cuda_link": swap, "become": True},
             {"edgebuild.fleet.bazel_build": task, "register": "build", "ignore_errors": True},
             {"copy": {"content": "{{ build | to_json }}", "dest": str(self._result)}, "delegate_to": "localhost"},
         ]

@@ -6,9 +6,9 @@ from fnmatch import fnmatch
 
 import lab
 from ansible_collections.edgebuild.fleet.plugins.module_utils.fixups import FIXUP_SPEC, plan_edits, write_edits
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.download_cache import DownloadCache
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.inputs import recipe_for_host
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.sources import parse_source
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.downloads.download_cache import DownloadCache
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.downloads.sources import parse_source
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.inputs import recipe_for_host
 
 _PYPI = "https://files.pythonhosted.org/packages"
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from plugins.module_utils.governor import action_cache, procfs
+from plugins.module_utils.engines.bazel import action_cache
+from plugins.module_utils.governor import procfs
 from plugins.module_utils.governor.state_dir import StateDir
 
 

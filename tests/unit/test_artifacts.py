@@ -9,17 +9,18 @@ import time
 from pathlib import Path
 
 import pytest
-from ansible_collections.edgebuild.fleet.plugins.module_utils import links, prefixes, scratch
+from ansible_collections.edgebuild.fleet.plugins.module_utils import scratch
 from ansible_collections.edgebuild.fleet.plugins.module_utils.artifacts import gather, parcels
 from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import FleetError
+from ansible_collections.edgebuild.fleet.plugins.module_utils.install import links, prefixes
 from ansible_collections.edgebuild.fleet.plugins.modules import (
-    artifact_activate,
-    artifact_collect,
-    artifact_prefix,
-    artifact_rollback,
+    _artifact_activate,
+    _artifact_collect,
+    _artifact_prefix,
+    _artifact_rollback,
 )
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.fleet import first_format, store
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.recipe_files import load_recipe
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.recipe_files import load_recipe
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store import first_format, store
 from support import results
 from support.results import archive, listing, make, wheel
 
@@ -49,10 +50,10 @@ def install(tmp_path, source):
         given = [dict(zip(("files", "into"), f"{one}>".split(">"), strict=False)) for one in artifacts]
         dest = str(tmp_path / "my opt, too" / "it")
         module = Module(root=str(source), artifacts=given, dest=dest, python=python, cuda=cuda or {}, packaging=None)
-        result = artifact_prefix.provide(module)
+        result = _artifact_prefix.provide(module)
         if test:
             options = {"smoke_test": test, "environment": {}, "names": result["names"]}
-            artifact_activate.activate(Module(prefix=result["prefix"], **options))
+            _artifact_activate.activate(Module(prefix=result["prefix"], **options))
         return {**result, "prefix": Path(result["prefix"]), "warnings": module.warnings}
 
     return run
@@ -189,7 +190,7 @@ def test_required_wheels_give_way_to_an_artifact_named_wheels(tmp_path, source):
     make(source, dict([("wheels/front", "round"), wheel("a")]))
     wheelhouse = make(tmp_path / "wheelhouse", dict([wheel("b")]))
     layout, sources = gather.gather(str(source), gather.select(str(source), [{"files": "*"}], print))
-    artifact_collect.add_required(layout, sources, str(wheelhouse), ".edgebuild-wheels")
+    _artifact_collect.add_required(layout, sources, str(wheelhouse), ".edgebuild-wheels")
     prefixes.fill(Module(), str(tmp_path / "opt/it/1"), layout, sources)
     assert (tmp_path / "opt/it/1/wheels/front").read_text() == "round"
     assert (tmp_path / "opt/it/1/.edgebuild-wheels/b-1-py3-none-any.whl").exists()
@@ -296,11 +297,11 @@ def test_an_earlier_install_can_be_rolled_back_to_unless_it_is_damaged(tmp_path,
     make(source, {"a": "1"})
     rollback = Module(dir=str(folder.parent), names=[])
     install("a", test="pass")
-    assert artifact_rollback.roll_back(rollback)["lines"] == [f"it is back at {results.VERSION}"]
+    assert _artifact_rollback.roll_back(rollback)["lines"] == [f"it is back at {results.VERSION}"]
     new = install("a", test="pass")["prefix"]
     make(folder / "previous", {"bin/tool": "damaged"})
     with pytest.raises(FleetError, match="bin/tool is missing, damaged or changed") as refusal:
-        artifact_rollback.roll_back(rollback)
+        _artifact_rollback.roll_back(rollback)
     assert (folder / "current").resolve() == new
     subprocess.run(refusal.value.remedy.partition("on the host: ")[2], shell=True, check=True)
     assert os.readlink(folder / "current") == results.VERSION

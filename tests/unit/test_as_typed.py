@@ -11,10 +11,10 @@ from ansible.parsing.vault import VaultLib, VaultSecret
 from ansible.plugins.loader import init_plugin_loader
 from ansible.vars.manager import VariableManager
 from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import FleetError
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.recipe_files import load_recipe
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.spelling import known_variables
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.typed_variables import misreadings
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.variable_files import typed_texts
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.inventory.spelling import known_variables
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.inventory.typed_variables import misreadings
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.inventory.variable_files import typed_texts
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.recipe_files import load_recipe
 
 TRAPS = ["0755", "12:30", "1_000", "0x10", "1e3", "1.0e+3", "1.10", "+1", ".inf", "no", "On", "true", "2024-01-31"]
 

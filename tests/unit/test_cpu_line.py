@@ -3,8 +3,8 @@
 import re
 
 import pytest
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.choice import Chooser
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.recipe_files import families
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.choice import Chooser
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.recipe_files import families
 from support.boards import BOARDS, plan_for
 
 

@@ -10,15 +10,15 @@ import pytest
 from ansible_collections.edgebuild.fleet.plugins.module_utils.cuda.runtime import choose_links
 from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import FleetError
 from ansible_collections.edgebuild.fleet.plugins.module_utils.survey.gpu import describe_devices
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.cuda_choice import choose_cuda
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.cuda_request import cudnn_version_of
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.cuda import (
     check_gpu_access,
     expected_board,
     plan_cuda,
     supplied_board,
 )
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.inputs import recipe_for_host
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.inputs import recipe_for_host
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.tools.cuda_choice import choose_cuda
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.tools.cuda_request import cudnn_version_of
 
 JETPACK = {"cuda_install_jetpack": "yes"}
 TK1_FILES = ["cuda-repo-l4t-7-0-local_7.0-76_armhf.deb", "cudnn-7.0-linux-ARMv7-v4.0-prod.tgz"]

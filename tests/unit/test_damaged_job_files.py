@@ -10,7 +10,7 @@ from plugins.module_utils.errors import FleetError
 from plugins.module_utils.governor import journal, policy, procfs, profile, runs
 from plugins.module_utils.governor.model import Action, Sample
 from plugins.module_utils.governor.state_dir import StateDir
-from plugins.plugin_utils.progress import progress_line
+from plugins.plugin_utils.report.progress import progress_line
 
 
 @pytest.fixture

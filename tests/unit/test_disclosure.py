@@ -4,10 +4,10 @@ import json
 
 import pytest
 from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import FleetError
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.fleet import lock
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.fleet.former_entries import find_entry
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.fleet.store import entry_name
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.key import digest
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store import lock
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store.former_entries import find_entry
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store.store import entry_name
 from support.boards import plan_for
 
 COMMAND = ["upload", "https://me:hunter2@example.org/in"]

@@ -13,8 +13,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import FleetError
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.download_cache import DownloadCache
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.sources import parse_source, redact
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.downloads.download_cache import DownloadCache
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.downloads.sources import parse_source, redact
 
 CONTENT = b"a real file\n" * 1000
 SHA256 = hashlib.sha256(CONTENT).hexdigest()

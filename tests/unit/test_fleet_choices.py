@@ -6,11 +6,12 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from ansible_collections.edgebuild.fleet.plugins.module_utils.engines.bazel import remote
 from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import FleetError
 from ansible_collections.edgebuild.fleet.plugins.module_utils.fit.tags import tag_problems
-from ansible_collections.edgebuild.fleet.plugins.module_utils.governor import remote
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.fleet import duties, groups, lock, rollout, store
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.fleet.settings import read_settings
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.inventory.settings import read_settings
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning import duties, groups, rollout
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store import lock, store
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.boards import BOARDS, job_for, plan_for

@@ -1,9 +1,10 @@
 """What the governor reads and writes: flags, Bazel's output, /proc and the journal."""
 
 import pytest
+from ansible_collections.edgebuild.fleet.plugins.module_utils.engines.bazel import dialect
+from ansible_collections.edgebuild.fleet.plugins.module_utils.engines.bazel.bazel_output import BazelOutput, label_in
 from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import FleetError
-from ansible_collections.edgebuild.fleet.plugins.module_utils.governor import dialect, journal, procfs, units
-from ansible_collections.edgebuild.fleet.plugins.module_utils.governor.bazel_output import BazelOutput, label_in
+from ansible_collections.edgebuild.fleet.plugins.module_utils.governor import journal, procfs, units
 from ansible_collections.edgebuild.fleet.plugins.module_utils.governor.model import Limits
 
 

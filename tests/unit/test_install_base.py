@@ -4,7 +4,7 @@ import os
 import time
 
 import pytest
-from ansible_collections.edgebuild.fleet.plugins.module_utils.governor.install_base import redate_after_clock_jump
+from ansible_collections.edgebuild.fleet.plugins.module_utils.engines.bazel.install_base import redate_after_clock_jump
 
 YEAR_S = 365 * 86400
 

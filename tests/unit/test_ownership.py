@@ -89,7 +89,7 @@ class Board:
         return module("work_dir", path=self.work, digest=DIGEST, key=key, **more)
 
     def download(self):
-        found = succeed("own_path", path=self.home / "downloads/demo.tar", state="reserved", sha256=self.sha256)
+        found = succeed("_own_path", path=self.home / "downloads/demo.tar", state="reserved", sha256=self.sha256)
         if not found["present"]:
             shutil.copy(self.archive, found["path"])
         return found["path"]
@@ -127,7 +127,7 @@ class Board:
         self.compile()
 
     def clean(self, **options):
-        return succeed("build_space", path=self.home, **options)
+        return succeed("_build_space", path=self.home, **options)
 
 
 @pytest.fixture
@@ -358,10 +358,10 @@ def test_a_damaged_record_of_fetched_fixups_is_relearnt(tmp_path, kind):
 def test_a_damaged_record_does_not_cost_tfjs_its_original(tmp_path, kind):
     put(tmp_path, {"js/scripts/deps-constants.js": "LIBTENSORFLOW_VERSION = '1.15.0'", "js/deps/lib/npm": "original"})
     put(tmp_path, {"prefix/lib/libtensorflow.so.1.15.5": "ours"})
-    succeed("tfjs_library", path=tmp_path / "js", prefix=tmp_path / "prefix")
+    succeed("_tfjs_library", path=tmp_path / "js", prefix=tmp_path / "prefix")
     damage(tmp_path / "js/deps/.edgebuild.json", kind)
-    assert succeed("tfjs_library", path=tmp_path / "js", prefix=tmp_path / "prefix")["changed"]
-    succeed("tfjs_library", path=tmp_path / "js", state="original")
+    assert succeed("_tfjs_library", path=tmp_path / "js", prefix=tmp_path / "prefix")["changed"]
+    succeed("_tfjs_library", path=tmp_path / "js", state="original")
     assert files_in(tmp_path / "js/deps") == {"lib/npm"}
 
 
@@ -394,19 +394,19 @@ def test_a_jdk_goes_and_what_is_beside_or_in_it_stays(tmp_path):
     theirs = drop(home, "tools/jdk/11-x.partial/notes")
     succeed("jdk_setup", home=home / "tools/jdk/11-x", version=11, archive=tmp_path / "jdk.tar")
     theirs |= drop(home, "tools/jdk/11-x/lib/my.jar")
-    succeed("build_space", path=home)
+    succeed("_build_space", path=home)
     assert files_in(home) == theirs
 
 
 def test_a_bootstrap_empties_only_its_own_folders(tmp_path):
     theirs = drop(tmp_path, "tmp/bazel-6.5.0/notes", "tmp/bazel-7.4.1/source/mine")
     for _ in range(2):
-        succeed("own_path", path=tmp_path / "tmp/bazel-6.5.0/source", state="empty")
+        succeed("_own_path", path=tmp_path / "tmp/bazel-6.5.0/source", state="empty")
         assert files_in(tmp_path) == theirs
         put(tmp_path, {"tmp/bazel-6.5.0/source/derived/a": "generated"})
-    assert module("own_path", path=tmp_path / "tmp/bazel-7.4.1/source", state="empty")["failed"]
-    succeed("own_path", path=tmp_path / "tmp/bazel-7.4.1/source", state="absent")
-    succeed("build_space", path=tmp_path)
+    assert module("_own_path", path=tmp_path / "tmp/bazel-7.4.1/source", state="empty")["failed"]
+    succeed("_own_path", path=tmp_path / "tmp/bazel-7.4.1/source", state="absent")
+    succeed("_build_space", path=tmp_path)
     assert files_in(tmp_path) == theirs
 
 

@@ -3,7 +3,7 @@
 import gzip
 
 import pytest
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.recipe_files import families, shipped_names
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.recipe_files import families, shipped_names
 from support.boards import BOARDS, host, jetson, job_for, plan_for
 
 COMMITS = {

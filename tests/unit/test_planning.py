@@ -3,10 +3,11 @@
 import pytest
 from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import FleetError
 from ansible_collections.edgebuild.fleet.plugins.module_utils.survey.accounts import choose_user
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.interpreters import choose_interpreter
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning import host_checks, job, toolchain
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.inputs import recipe_for_host
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning import host_checks, job
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.plan import Planner
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.inputs import recipe_for_host
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.tools import toolchain
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.tools.interpreters import choose_interpreter
 
 NANO = {
     "architecture": "aarch64",

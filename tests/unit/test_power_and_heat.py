@@ -4,7 +4,7 @@ import pytest
 from ansible_collections.edgebuild.fleet.plugins.module_utils.governor import reporter, thermal
 from ansible_collections.edgebuild.fleet.plugins.module_utils.governor.model import Decision, Sample
 from ansible_collections.edgebuild.fleet.plugins.module_utils.power import modes
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.progress import progress_line
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.report.progress import progress_line
 from support.jetson_tools import configuration
 
 

@@ -1,8 +1,8 @@
 """The tables in recipes/pins, against the recipes; and the system packages that a board's Python lacks."""
 
 import pytest
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.python_pins import FOLDER, pins_for, table_name
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.recipe_files import load_recipe, shipped_names
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.python_pins import FOLDER, pins_for, table_name
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.recipe_files import load_recipe, shipped_names
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from support.boards import job_for, plan_for

@@ -6,8 +6,8 @@ import subprocess
 import pytest
 import yaml
 from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import FleetError
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning import recipe_files, speech_schema
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.inputs import recipe_for_host
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes import recipe_files, speech_schema
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.inputs import recipe_for_host
 from support.boards import job_for, plan_for
 
 SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"

@@ -5,13 +5,13 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from ansible_collections.edgebuild.fleet.plugins.module_utils.bazel_install import reported_version
+from ansible_collections.edgebuild.fleet.plugins.module_utils.engines.bazel.bazel_install import reported_version
 from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import FleetError
 from ansible_collections.edgebuild.fleet.plugins.module_utils.fixups import plan_edits
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.bazel_choice import choose_bazel
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.jdk_choice import choose_jdk
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.downloads.sources import parse_source
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.pins import pins
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.sources import parse_source
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.tools.bazel_choice import choose_bazel
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.tools.jdk_choice import choose_jdk
 
 
 def board(architecture, system, memory_mb, cores, gcc, glibc):

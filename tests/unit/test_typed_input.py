@@ -13,10 +13,10 @@ from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import Flee
 from ansible_collections.edgebuild.fleet.plugins.module_utils.governor import journal
 from ansible_collections.edgebuild.fleet.plugins.module_utils.sizes import parse_size_mb
 from ansible_collections.edgebuild.fleet.plugins.module_utils.swap import fstab
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils import spelling
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.recipe_files import load_recipe
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.recipe_schema import KEYS
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.sources import redact
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.downloads.sources import redact
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.inventory import spelling
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.recipe_files import load_recipe
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.recipe_schema import KEYS
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

@@ -12,11 +12,12 @@ import os
 import subprocess
 import time
 
+from ..engines.bazel import action_cache
 from ..errors import FleetError
 from ..files import write_atomically
 from ..paths import raw
 from ..records import TEXT, read_record, sealed
-from . import action_cache, journal, procfs, signals
+from . import journal, procfs, signals
 
 MYPY = False
 if MYPY:

@@ -23,7 +23,7 @@ from .tree import TreeReader, marked_pids
 
 MYPY = False
 if MYPY:
-    from typing import Any, Callable, Dict, Iterator, Optional  # noqa: F401
+    from typing import Any, Callable, Dict, Iterator, List, Optional  # noqa: F401
 
     from .state_dir import StateDir  # noqa: F401
 
@@ -40,8 +40,8 @@ def look(state):
         return _look(state)
 
 
-def start(state, digest, limit_mb, lease, job):
-    # type: (StateDir, str, Optional[int], Optional[str], Job) -> Run
+def start(state, digest, limit_mb, lease_paths, job):
+    # type: (StateDir, str, Optional[int], List[str], Job) -> Run
     """Start the job, or join it where it is running already. The digest stands for what the job does."""
     state.claim()
     with _as_only_client(state):
@@ -49,7 +49,7 @@ def start(state, digest, limit_mb, lease, job):
         if previous and previous["alive"]:
             refuse_another(previous, state, digest, limit_mb)
             return previous
-        kept = ([leases.take(lease)] if lease else []) + [_open_locked(state.running_lock, fcntl.LOCK_EX)]
+        kept = [leases.take(path) for path in lease_paths] + [_open_locked(state.running_lock, fcntl.LOCK_EX)]
         run_id = str(binascii.hexlify(os.urandom(6)).decode("ascii"))
         _begin_journal(state, previous, run_id, digest=digest, limit_mb=limit_mb, boot=procfs.boot_id())
         _end_leftovers(state)

@@ -11,10 +11,10 @@ import signal
 import sys
 
 from ..credentials import clear_server_logs
+from ..engines.bazel.action_cache import Checkpointer
 from ..errors import FleetError
 from ..files import make_dirs
 from . import disk, ending, journal, policy, procfs, signals
-from .action_cache import Checkpointer
 from .cadence import Cadence
 from .log import Log
 from .profile import Profile
@@ -75,12 +75,28 @@ class Supervisor:
             end = dict(error.details, outcome="failed", cause=error.cause, remedy=error.remedy)
         except Stopped:
             end = {"outcome": "stopped"}
+        self.end_commands()
+        end.update(throttled_s=int(self._reporter.throttled_s), timeline=self._reporter.timeline.points)
+        self.record("end", peak_memory_mb=int(self.peak_mb), **end)
+
+    def begin_step(self, label, limit_mb):
+        # type: (str, Optional[int]) -> None
+        """For a job of several steps, each of which begins as a job of its own would."""
+        self.end_commands()
+        self.limit_mb, self._sampler, self.profile = limit_mb, Sampler(limit_mb), Profile()
+        self._checkpointer = Checkpointer(self.state)
+        self.progress.clear()
+        self.progress.update(step=label, stage="running")
+        sample, self._reported_at = self.sample(), 0.0
+        self._report(sample, policy.decide(sample, self.profile))
+
+    def end_commands(self):
+        # type: () -> None
+        """Ends all that was started, and keeps its finished work."""
         self._checkpointer.finish()
         ending.end_in_order(self.state, self._reader)
         shutil.rmtree(self.state.tmp, ignore_errors=True)
         self._clear_server_logs()
-        end.update(throttled_s=int(self._reporter.throttled_s), timeline=self._reporter.timeline.points)
-        self.record("end", peak_memory_mb=int(self.peak_mb), **end)
 
     def record(self, event, **fields):
         # type: (str, **Any) -> int

@@ -22,7 +22,7 @@ from .state_dir import StateDir
 
 MYPY = False
 if MYPY:
-    from typing import Any, Callable, Dict, Optional  # noqa: F401
+    from typing import Any, Callable, Dict, List, Optional  # noqa: F401
 
     from .supervisor import Supervisor  # noqa: F401
 
@@ -52,26 +52,38 @@ def perform(module, state_dir, request, job, is_up_to_date=None):
 
         limit_mb = read_memory_limit(params["memory_limit"])
         request = dict(request, environment=_as_text(params["environment"]))
-        digest = hashlib.sha256(json.dumps(request, sort_keys=True).encode("ascii")).hexdigest()
+        digest = digest_of(request)
         succeeded = bool(run and run["digest"] == digest and run["end"] and run["end"]["outcome"] == "built")
         if run and params["run_id"]:
             runs.refuse_another(run, state, digest, limit_mb)
         elif run and succeeded and (is_up_to_date(request) if is_up_to_date else module.check_mode):
-            return dict(_describe(run, state), changed=False, run_id="")
+            return dict(describe(run, state), changed=False, run_id="")
         elif module.check_mode:
             return {"changed": True, "run_id": "", "last_change": "", "passes": [], "log": state.log}
         else:
             joined = bool(run and run["alive"])
             use_proxy(params["proxy"])
-            run = runs.start(state, digest, limit_mb, params["lease"], partial(_run, job, request, _secrets(params)))
+            urls = [params.get("remote_cache") or "", params.get("remote_executor") or ""]
+            masked = partial(run_masked, job, request, secrets_in([request], params["secrets"], urls))
+            run = runs.start(state, digest, limit_mb, [params["lease"]] if params["lease"] else [], masked)
             if params["state"] == "started":
-                return dict(_describe(run, state), changed=not joined)
-        return _conclude(runs.wait(state, params["wait_seconds"]) or run, state)
+                return dict(describe(run, state), changed=not joined)
+        return conclude(runs.wait(state, params["wait_seconds"]) or run, state)
     except EnvironmentError as error:
-        if error.errno in disk.NO_ROOM:
-            raise disk.full(state.path)
-        cause = "Cannot keep the job's state in %s: %s." % (state.path, error.strerror)
-        raise FleetError(cause, "Choose a folder that this user can write and that has room (build_dir).")
+        raise unwritable(state, error)
+
+
+def digest_of(request):
+    # type: (object) -> str
+    return hashlib.sha256(json.dumps(request, sort_keys=True).encode("ascii")).hexdigest()
+
+
+def unwritable(state, error):
+    # type: (StateDir, EnvironmentError) -> FleetError
+    if error.errno in disk.NO_ROOM:
+        return disk.full(state.path)
+    cause = "Cannot keep the job's state in %s: %s." % (state.path, error.strerror)
+    return FleetError(cause, "Choose a folder that this user can write and that has room (build_dir).")
 
 
 def read_memory_limit(value, name="memory_limit"):
@@ -84,19 +96,21 @@ def read_memory_limit(value, name="memory_limit"):
     return limit_mb
 
 
-def _secrets(params):
-    # type: (Dict[str, Any]) -> Secrets
-    settings = ["%s=%s" % pair for pair in _as_text(params["environment"]).items()]
-    for name in ("argv", "flags", "startup_flags"):
-        words = [to_native(word) for word in params.get(name) or []]
-        # A flag's value may be the next word.
-        settings += words + ["%s=%s" % pair for pair in zip(words, words[1:]) if re.match(r"--[\w-]+$", pair[0])]
-    urls = [params.get("remote_cache") or "", params.get("remote_executor") or ""] + list(os.environ.values())
+def secrets_in(requests, given, urls):
+    # type: (List[Request], List[str], List[str]) -> Secrets
+    """Those that are `given`, and those that the requests' settings, the URLs and our environment give away."""
+    settings = []  # type: List[str]
+    for request in requests:
+        settings += ["%s=%s" % pair for pair in _as_text(request.get("environment", {})).items()]
+        for name in ("argv", "flags", "startup_flags"):
+            words = [to_native(word) for word in request.get(name) or []]
+            # A flag's value may be the next word.
+            settings += words + ["%s=%s" % pair for pair in zip(words, words[1:]) if re.match(r"--[\w-]+$", pair[0])]
     found = [secret for setting in settings for secret in evident_secrets(setting)]
-    return Secrets(params["secrets"] + found + url_secrets(" ".join(map(to_native, urls))))
+    return Secrets(given + found + url_secrets(" ".join(map(to_native, urls + list(os.environ.values())))))
 
 
-def _run(job, request, secrets, supervisor):
+def run_masked(job, request, secrets, supervisor):
     # type: (Callable[[Supervisor, Request], Dict[str, Any]], Request, Secrets, Supervisor) -> Dict[str, Any]
     supervisor.log.mask(secrets)
     try:
@@ -116,7 +130,7 @@ def _as_text(environment):
     }
 
 
-def _describe(run, state):
+def describe(run, state):
     # type: (Dict[str, Any], StateDir) -> Dict[str, Any]
     return {
         "run_id": run["run_id"],
@@ -131,9 +145,9 @@ def _describe(run, state):
     }
 
 
-def _conclude(run, state):
+def conclude(run, state):
     # type: (Dict[str, Any], StateDir) -> Dict[str, Any]
-    result, end = _describe(run, state), run["end"]
+    result, end = describe(run, state), run["end"]
     if run["alive"] or (end and end["outcome"] == "built"):
         return dict(result, changed=bool(end and end.get("changed")))
 

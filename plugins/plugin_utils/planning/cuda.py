@@ -9,10 +9,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...module_utils.errors import FleetError
-from ..cuda_request import Request, read_request
-from ..cuda_supply import Facts, Supply, has_nvcc, supply_for
-from ..nvidia_files import search_folders, sources_of
-from .recipe_schema import Recipe
+from ..recipes.recipe_schema import Recipe
+from ..tools.cuda_request import Request, read_request
+from ..tools.cuda_supply import Facts, Supply, has_nvcc, supply_for
+from ..tools.nvidia_files import search_folders, sources_of
 
 # The cuda role's variables that are no keys of a recipe. A recipe for a host carries them as `cuda_options`.
 OPTIONS = ("run_version", "install_jetpack", "cudnn_source")

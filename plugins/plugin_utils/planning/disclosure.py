@@ -12,9 +12,9 @@ from typing import Any
 
 from ...module_utils.credentials import evident_secrets, possible_secrets
 from ...module_utils.errors import FleetError
+from ..recipes.recipe_files import load_recipe, shipped_names
+from ..recipes.recipe_schema import Recipe
 from .key import Parts, digest, without_logins
-from .recipe_files import load_recipe, shipped_names
-from .recipe_schema import Recipe
 
 _WORDS = ("flags", "cuda_flags", "extra_flags", "startup_flags", "package_command", "decoder_flags")
 _VARIABLES = ("configure", "environment", "make_variables")

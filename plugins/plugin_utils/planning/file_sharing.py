@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from ...module_utils.errors import FleetError
 from .. import values
-from .inputs import Variables
-from .toolchain import Facts
+from ..recipes.inputs import Variables
+from ..tools.toolchain import Facts
 
 
 def sharing_packages(board: Facts, survey: Facts, variable: Variables) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...module_utils.sizes import format_size
-from .toolchain import Facts
+from ..tools.toolchain import Facts
 
 Problem = tuple[str, str]
 

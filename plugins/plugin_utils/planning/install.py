@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from ...module_utils.versions import version_tuple
-from .recipe_schema import Recipe, makes_wheel
-from .toolchain import Facts, python_system_packages
+from ..recipes.recipe_schema import Recipe, makes_wheel
+from ..tools.toolchain import Facts, python_system_packages
 
 # Before it, pip needs distutils, which Debian and Ubuntu bring in with the package for virtual environments.
 _FIRST_SELF_SUFFICIENT_PYTHON = (3, 10)

@@ -8,13 +8,13 @@ from typing import Any
 
 from ...module_utils.cuda.record import LINK
 from ...module_utils.errors import FleetError
+from ..recipes.python_pins import pins_for
+from ..recipes.recipe_schema import Recipe, makes_wheel
+from ..recipes.variants import compiler_for, fit_recipe, python_for
+from ..tools.toolchain import Facts, compiler_packages, python_system_packages
 from . import speech_job
 from .cuda import supplied_board
-from .fitting import compiler_for, fit_recipe, python_for
 from .key import digest, key_parts, toolchain_id
-from .python_pins import pins_for
-from .recipe_schema import Recipe, makes_wheel
-from .toolchain import Facts, compiler_packages, python_system_packages
 
 _STARTS_BAZEL = ("PATH", "HOME", "USER", "TMPDIR", "LANG", "LC_ALL", "JAVA_HOME", "LD_LIBRARY_PATH")
 _SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"

@@ -12,10 +12,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...module_utils.versions import version_tuple
-from ..sources import redact
+from ..downloads.sources import redact
+from ..recipes.recipe_schema import Recipe, makes_wheel
+from ..tools.toolchain import Facts, compiler_version
 from .cuda import expected_board
-from .recipe_schema import Recipe, makes_wheel
-from .toolchain import Facts, compiler_version
 
 Parts = dict[str, Any]
 

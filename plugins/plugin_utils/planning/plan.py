@@ -10,17 +10,17 @@ from ...module_utils.errors import FleetError
 from ...module_utils.governor.task import read_memory_limit
 from ...module_utils.sizes import format_size
 from .. import values
+from ..recipes.choice import Chooser
+from ..recipes.inputs import Variables, with_toolkit_variables
+from ..recipes.recipe_schema import Recipe, empty_recipe, makes_wheel, overlay
+from ..recipes.variants import compiler_for, fit_recipe, python_for, unmet_requirements
+from ..tools.toolchain import Facts, missing_python_packages
 from . import job, speech
-from .choice import Chooser
 from .cuda import check_gpu_access, expected_board, plan_cuda, supplied_board
 from .disclosure import check_startup_flags, public_parts, public_requirements
 from .file_sharing import sharing_packages
-from .fitting import compiler_for, fit_recipe, python_for, unmet_requirements
-from .inputs import Variables, with_toolkit_variables
 from .install import install_settings
 from .key import digest, key_parts
-from .recipe_schema import Recipe, empty_recipe, makes_wheel, overlay
-from .toolchain import Facts, missing_python_packages
 
 T = TypeVar("T")
 _STANDALONE_KEYS = ("disk", "memory", "python", "python_packages", "cuda", "compiler")

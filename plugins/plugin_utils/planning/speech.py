@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from ...module_utils.errors import FleetError
-from . import speech_schema
-from .recipe_schema import SETTINGS, Recipe, overlay
-from .toolchain import Facts
+from ..recipes import speech_schema
+from ..recipes.recipe_schema import SETTINGS, Recipe, overlay
+from ..tools.toolchain import Facts
 
 # These describe the host and not the build, so one setting serves a list such as TensorFlow and DeepSpeech.
 _SHARED_WITH_TENSORFLOW = ("compiler", "python", "compute_capability", "cudnn_version", "cudnn_path")

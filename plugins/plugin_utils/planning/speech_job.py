@@ -9,10 +9,10 @@ from typing import Any
 
 from ...module_utils.cuda.record import LINK
 from ...module_utils.cuda.unpack import library_folder
+from ..recipes.recipe_schema import Recipe
+from ..tools.toolchain import Facts
 from . import speech
 from .key import digest
-from .recipe_schema import Recipe
-from .toolchain import Facts
 
 Job = dict[str, Any]
 

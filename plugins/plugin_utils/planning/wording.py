@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...module_utils.sizes import format_size
-from .toolchain import Facts
+from ..tools.toolchain import Facts
 
 _BAZEL_METHODS = {
     "binary": "the official binary",

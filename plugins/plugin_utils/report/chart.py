@@ -8,7 +8,7 @@ from typing import Any
 
 from ...module_utils.governor.timeline import Point
 from ...module_utils.sizes import format_size
-from ..progress import duration
+from .progress import duration
 
 WIDTH, HEIGHT = 900, 110
 

@@ -15,8 +15,8 @@ import jinja2
 from ...module_utils.files import write_atomically
 from ...module_utils.sizes import format_size
 from ..planning.wording import some_of
-from ..progress import duration
 from . import chart, views
+from .progress import duration
 from .record import Run
 
 FORMAT = 1

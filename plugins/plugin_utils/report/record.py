@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...module_utils.diagnosis.engine import diagnose
-from ..sources import redact
+from ..downloads.sources import redact
 
 Result = Mapping[str, Any]
 
@@ -72,7 +72,7 @@ class Run:
             host.installed = {recipe: one["prefix"].rpartition("/")[2] for recipe, one in installed.items()}
             host.smoke_test = [redact(line) for one in installed.values() for line in one["smoke_test"]]
             host.usage = [one["usage"] for one in installed.values()]
-        if action == "job_status":
+        if action == "_job_status":
             host.jobs = [job for job in host.jobs if job["name"] not in [new["name"] for new in result["jobs"]]]
             host.jobs += result["jobs"]
             host.installed.update(result["installed"])

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...module_utils.sizes import format_size
-from ..progress import duration, progress_words
+from .progress import duration, progress_words
 from .record import Failure, Host, Run, failure_from
 
 HEADINGS = ("Host", "Board", "Group", "State")

@@ -28,7 +28,7 @@
   loop: "{{ artifacts_test_files | dict2items }}"
 
 - name: activate | Run the smoke test, and make the result current if it passes
-  edgebuild.fleet.artifact_activate:
+  edgebuild.fleet._artifact_activate:
     prefix: "{{ __artifacts_copy.prefix }}"
     smoke_test: "{{ lookup('ansible.builtin.file', artifacts_smoke_test, rstrip=false) }}"
     environment: "{{ __artifacts_test_environment }}"

@@ -4,7 +4,7 @@
   become_user: "{{ artifacts_user or omit }}"
   block:
     - name: Copy the result into a prefix of its own
-      edgebuild.fleet.artifact_prefix:
+      edgebuild.fleet._artifact_prefix:
         root: "{{ artifacts_root | mandatory('Set artifacts_root and artifacts_files, or artifacts_stored.') }}"
         artifacts: "{{ artifacts_files }}"
         packaging: "{{ __artifacts_packaging | default('') or omit }}"
@@ -15,7 +15,7 @@
       when: not artifacts_stored
 
     - name: Take the stored result, if it fits
-      edgebuild.fleet.artifact_receive:
+      edgebuild.fleet._artifact_receive:
         entry: "{{ artifacts_stored }}"
         dest: "{{ artifacts_dir }}/{{ artifacts_name }}"
         python: "{{ artifacts_python }}"

@@ -40,7 +40,7 @@
       when: bazel_stored | length > 0 and __bazel_choice.method == 'bootstrap' and not __bazel_is_stored | bool
 
     - name: Remove what the install no longer needs
-      edgebuild.fleet.own_path:
+      edgebuild.fleet._own_path:
         path: "{{ item }}"
         state: absent
       loop: "{{ __bazel_candidate.leftovers | default([]) if __bazel_found.install else [] }}"

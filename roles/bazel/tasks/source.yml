@@ -8,7 +8,7 @@
 
 # A failed try leaves generated files in `derived` that break the next, so nothing of it is kept.
 - name: source | Empty the work folders
-  edgebuild.fleet.own_path:
+  edgebuild.fleet._own_path:
     path: "{{ item }}"
     state: empty
   loop: "{{ __bazel_work_folders }}"

@@ -4,7 +4,7 @@
   when: build_cache_state == 'present'
 
 - name: Run nginx as the login user
-  edgebuild.fleet.cache_server:
+  edgebuild.fleet._cache_server:
     state: "{{ build_cache_state }}"
     dir: "{{ build_cache_dir }}"
     size: "{{ build_cache_size }}"

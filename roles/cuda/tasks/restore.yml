@@ -1,13 +1,13 @@
 ---
 - name: restore | See whether /usr/local/cuda is swapped
-  edgebuild.fleet.cuda_link:
+  edgebuild.fleet._cuda_link:
     state: restored
   check_mode: true
   become: false
   register: __cuda_link
 
 - name: restore | Put /usr/local/cuda back, unless a job still uses it
-  edgebuild.fleet.cuda_link:
+  edgebuild.fleet._cuda_link:
     state: restored
   become: true
   become_user: root

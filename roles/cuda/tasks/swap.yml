@@ -1,6 +1,6 @@
 ---
 - name: swap | See whether /usr/local/cuda must change
-  edgebuild.fleet.cuda_link:
+  edgebuild.fleet._cuda_link:
     state: swapped
     toolkit: "{{ cuda_toolkit_path | mandatory('Run the cuda role before its swap tasks: it finds the toolkit.') }}"
   check_mode: true
@@ -8,7 +8,7 @@
   register: __cuda_link
 
 - name: swap | Point /usr/local/cuda at the toolkit, under a guard
-  edgebuild.fleet.cuda_link:
+  edgebuild.fleet._cuda_link:
     state: swapped
     toolkit: "{{ cuda_toolkit_path }}"
     grace_seconds: "{{ cuda_grace_seconds }}"

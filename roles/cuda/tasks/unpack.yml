@@ -18,7 +18,7 @@
       register: __cuda_downloads
 
     - name: unpack | Unpack the toolkit beside the others
-      edgebuild.fleet.cuda_toolkit:
+      edgebuild.fleet._cuda_toolkit:
         version: "{{ __cuda_archive.version }}"
         archive: "{{ __cuda_copies[0] }}"
       become: "{{ not ansible_check_mode }}"
@@ -26,7 +26,7 @@
       when: __cuda_archive.kind == 'toolkit'
 
     - name: unpack | Copy cuDNN into the toolkit
-      edgebuild.fleet.cuda_cudnn:
+      edgebuild.fleet._cuda_cudnn:
         toolkit: "{{ __cuda_archive.path }}"
         archives: "{{ __cuda_copies }}"
       become: "{{ not ansible_check_mode }}"
@@ -35,7 +35,7 @@
 
   always:
     - name: unpack | Delete the copies that were made for this
-      edgebuild.fleet.own_path:
+      edgebuild.fleet._own_path:
         path: "{{ __cuda_copy }}"
         state: absent
       become: "{{ cuda_user | length > 0 }}"

@@ -30,7 +30,7 @@
   when: not (ansible_check_mode and __deepspeech_tree is changed)
 
 - name: source | Claim the speech model's folders
-  edgebuild.fleet.own_path:
+  edgebuild.fleet._own_path:
     path: "{{ item | dirname }}"
     state: claimed
   loop: "{{ __deepspeech_speech.uploads | map(attribute='dest') | list }}"

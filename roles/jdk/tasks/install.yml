@@ -29,6 +29,6 @@
         archive: "{{ __jdk_download.dest }}"
 
     - name: install | Remove the archive
-      edgebuild.fleet.own_path:
+      edgebuild.fleet._own_path:
         path: "{{ __jdk_download.dest }}"
         state: absent

@@ -5,7 +5,7 @@
   block:
     # Always the same, so that the next run clears what an interrupted one left.
     - name: mirror | Make a folder on the disk, since /tmp may be in RAM
-      edgebuild.fleet.own_path:
+      edgebuild.fleet._own_path:
         path: /var/cache/edgebuild-packages
         state: empty
       register: __packages_folder
@@ -23,7 +23,7 @@
         lock_timeout: "{{ packages_lock_timeout }}"
   always:
     - name: mirror | Remove the folder
-      edgebuild.fleet.own_path:
+      edgebuild.fleet._own_path:
         path: "{{ __packages_folder.path }}"
         state: absent
       when: __packages_folder.path is defined

@@ -1,6 +1,6 @@
 ---
 - name: See whether the power mode must change
-  edgebuild.fleet.power_mode:
+  edgebuild.fleet._power_mode:
     state: "{{ power_state }}"
     jobs: "{{ power_jobs_dir or omit }}"
   check_mode: true
@@ -8,7 +8,7 @@
   register: __power_mode
 
 - name: Set the power mode and the clocks
-  edgebuild.fleet.power_mode:
+  edgebuild.fleet._power_mode:
     state: "{{ power_state }}"
     jobs: "{{ power_jobs_dir or omit }}"
   become: true

@@ -12,7 +12,7 @@
   become: false
 
 - name: survey | Read the account, the folders and the clock
-  edgebuild.fleet.host_survey:
+  edgebuild.fleet._host_survey:
     user: "{{ preflight_user }}"
     # No account is ever made on the controller.
     root_may_build: "{{ ansible_connection in ['local', 'ansible.builtin.local'] }}"

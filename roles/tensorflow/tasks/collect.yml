@@ -3,7 +3,7 @@
   when: __tensorflow_job.wheels | length > 0
   block:
     - name: collect | Find the result's own wheels
-      edgebuild.fleet.artifact_collect:
+      edgebuild.fleet._artifact_collect:
         root: "{{ __tensorflow_job.source_dir }}"
         artifacts: "{{ __tensorflow_job.wheels }}"
         packaging: &packaging "{{ __tensorflow_job.state_dirs.package if __tensorflow_job.package_command else omit }}"
@@ -17,7 +17,7 @@
         __tensorflow_wheel_inputs: ["{{ __tensorflow_job.digest }}", "{{ tensorflow_build.last_change }}"]
 
 - name: collect | Put the result into the store
-  edgebuild.fleet.artifact_collect:
+  edgebuild.fleet._artifact_collect:
     root: "{{ __tensorflow_job.source_dir }}"
     artifacts: "{{ __tensorflow_job.artifacts }}"
     test_data: "{{ __tensorflow_job.test_data }}"

@@ -25,7 +25,7 @@
       ansible.builtin.import_tasks: build.yml
   always:
     - name: compile | Read the build's history for the report
-      edgebuild.fleet.job_status:
+      edgebuild.fleet._job_status:
         state_dirs: "{{ __tensorflow_job.state_dirs.build }}"
         history: true
       when: __tensorflow_goal == 'store' and not ansible_check_mode

@@ -8,7 +8,7 @@
   when: __tensorflow_job.virtualenv | length > 0 or __tensorflow_job.wheels | length > 0
 
 - name: mirror | Claim a folder for the archives
-  edgebuild.fleet.own_path:
+  edgebuild.fleet._own_path:
     path: "{{ __tensorflow_job.work_dir }}/outgoing"
     state: claimed
 
@@ -37,6 +37,6 @@
   loop: [packages.tar, build.tar.gz]
 
 - name: mirror | Remove them from the host
-  edgebuild.fleet.own_path:
+  edgebuild.fleet._own_path:
     path: "{{ __tensorflow_job.work_dir }}/outgoing"
     state: absent

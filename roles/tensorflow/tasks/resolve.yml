@@ -5,7 +5,7 @@
   when: ansible_facts.board is undefined
 
 - name: resolve | Read the account and its Pythons
-  edgebuild.fleet.host_survey:
+  edgebuild.fleet._host_survey:
     user: "{{ tensorflow_user }}"
     root_may_build: true
     folders:

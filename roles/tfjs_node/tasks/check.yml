@@ -1,6 +1,6 @@
 ---
 - name: check | Refuse a libtensorflow that does not fit, before it is built
-  edgebuild.fleet.tfjs_library:
+  edgebuild.fleet._tfjs_library:
     path: "{{ tfjs_node_path }}"
     state: fitting
     versions: "{{ tfjs_node_recipes | select('match', 'libtensorflow-[0-9]') | map('replace', 'libtensorflow-', '') | list }}"

@@ -1,6 +1,6 @@
 ---
 - name: Replace or restore the library
-  edgebuild.fleet.tfjs_library:
+  edgebuild.fleet._tfjs_library:
     path: "{{ tfjs_node_path }}"
     state: "{{ tfjs_node_state }}"
     prefix: "{{ tfjs_node_prefix or omit }}"

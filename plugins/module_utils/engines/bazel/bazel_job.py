@@ -1,0 +1,297 @@
+"""A Bazel build: the slow loop around the supervisor's fast one."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+import os
+import struct
+
+from ...diagnosis.engine import diagnose
+from ...files import write_pieces_atomically
+from ...governor import pacing, profile
+from ...governor.failures import does_not_fit, failure, naming_target
+from ...governor.units import output_paths, target_of
+from . import action_cache, dialect, install_base, remote
+from .bazel_output import BazelOutput, label_in
+from .private_flags import PrivateFlags
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, List, Optional, Tuple  # noqa: F401
+
+    from ...errors import FleetError  # noqa: F401
+    from ...governor.model import Limits, Sample  # noqa: F401
+    from ...governor.supervisor import Supervisor  # noqa: F401
+
+_EXIT_OUT_OF_HEAP = 33
+_EXIT_KILLED = 137
+_OUTPUT_PAUSE_S = 1
+_ERROR_PATIENCE_S = 15
+_MOST_FRUITLESS_PASSES = 4
+_MOST_KILLS_BY_OTHERS = 3
+_MOST_SLOW_STARTS = 4
+_NO_SERVER = "couldn't connect to server"
+# The next client would kill a server that does not listen yet.
+_AWAIT_SERVER = 'for second in $(seq 900); do [ -e "$0/server/command_port" ] && break; sleep 1; done; sleep 10'
+_SAVE_PROFILE_EVERY_S = 900
+_WERE_EVICTED = "were evicted for lack of memory"
+
+
+def run(supervisor, request, services):
+    # type: (Supervisor, Dict[str, Any], Dict[str, str]) -> Dict[str, Any]
+    """`services` has the URLs of remote_cache and remote_executor. They do not change what is built."""
+    supervisor.profile = profile.read(supervisor.state)
+    if action_cache.restore(supervisor.state):
+        supervisor.note("the last run was cut off, so Bazel's record of finished actions is that of its checkpoint")
+    return _Build(supervisor, request, services).run()
+
+
+class _Build:
+    def __init__(self, supervisor, request, services):
+        # type: (Supervisor, Dict[str, Any], Dict[str, str]) -> None
+        self._services = services
+        self._supervisor = supervisor
+        self._profile = supervisor.profile
+        self._request = request
+        self._user = dialect.read_user_flags(request["flags"], request["startup_flags"])
+        sample = supervisor.sample()
+        self._largest_heap_mb = pacing.largest_heap_mb(sample.slack_mb, 8 * struct.calcsize("P"))
+        usual_heap_mb = max(pacing.first_heap_mb(sample.room_mb), self._profile.heap_mb)
+        self._heap_mb = self._user.heap_mb or max(min(usual_heap_mb, self._largest_heap_mb), pacing.SMALLEST_HEAP_MB)
+        self._ceiling = pacing.JobCeiling(self._user.most_jobs or pacing.most_jobs(sample.cores))
+        self._redoing = False
+        # Without a server, Bazel puts its environment and its rc files on a command line.
+        self._may_batch = not supervisor.log.secrets.texts
+        self._batch = self._may_batch and "--batch" in self._user.startup_flags
+        self._slow_starts = 0
+        self._restarts = 0
+        self._output = BazelOutput()
+
+    def run(self):
+        # type: () -> Dict[str, Any]
+        version = self._read_version()
+        reason, ran_actions, fruitless, number = "first pass", False, 0, 0  # type: Optional[str], bool, int, int
+        while reason:
+            number += 1
+            finished_before = self._profile.finished
+            limits = self._start_pass(version, number, reason)
+            try:
+                reason = self._govern_pass(limits) or self._judge_pass(limits)
+            finally:
+                self._save_profile()
+            saw_actions = self._profile.finished > finished_before
+            ran_actions |= saw_actions if self._output.ran_actions is None else self._output.ran_actions
+            fruitless = 0 if saw_actions else fruitless + 1
+            if reason and fruitless >= _MOST_FRUITLESS_PASSES:
+                cause = "%d passes in a row finished no action; in the last, %s." % (fruitless, reason)
+                raise failure(cause, self._output.diagnosis())
+        return {"changed": ran_actions}
+
+    def _save_profile(self):
+        # type: () -> None
+        with self._supervisor.standing_still():
+            write_pieces_atomically(self._supervisor.state.profile, self._profile.pieces())
+
+    def _start(self, startup_flags, arguments, targets=None):
+        # type: (List[str], List[str], Optional[List[str]]) -> None
+        server_flags = dialect.server_flags(self._heap_mb, self._supervisor.run_id, self._batch)
+        argv = [self._request["bazel"]] + startup_flags + server_flags + arguments
+        self._output = BazelOutput()
+        whole_argv, closing_argv = (argv + ["--"] + targets, argv) if targets else (argv, None)
+        self._supervisor.start(whole_argv, self._request["workspace"], self._request["environment"], closing_argv)
+
+    def _read_version(self):
+        # type: () -> Tuple[int, ...]
+        """Also starts the server, so that the first limits allow for its size."""
+        self._supervisor.progress["stage"] = "starting Bazel"
+        self._start(self._user.startup_flags, ["version"])
+        for sample, decision in self._supervisor.watch():
+            if decision.hopeless:
+                raise self._too_big(sample)
+        self._read_output()
+        if not self._supervisor.exit_code:
+            return dialect.bazel_version(self._output.tail)
+        if self._ran_out_of_heap():
+            self._raise_heap()
+            return self._read_version()
+        if install_base.redate_after_clock_jump(self._output.tail):
+            return self._read_version()
+        if self._outlasted_slow_start():
+            return self._read_version()
+        raise failure("Bazel did not start (exit code %s)." % self._supervisor.exit_code, self._output.diagnosis())
+
+    def _outlasted_slow_start(self):
+        # type: () -> bool
+        """The client waits only two minutes for its server, which is too little on a very slow host."""
+        if self._slow_starts >= _MOST_SLOW_STARTS or not any(_NO_SERVER in line for line in self._output.tail):
+            return False
+        self._slow_starts += 1
+        if self._may_batch:
+            self._supervisor.kill_everything()
+            self._batch = True
+            return True
+        self._supervisor.note("Bazel's server is slow to start, so it gets more time")
+        self._supervisor.start(["sh", "-c", _AWAIT_SERVER, self._supervisor.output_base], "/", {})
+        for dummy in self._supervisor.watch():
+            pass
+        return True
+
+    def _start_pass(self, version, number, reason):
+        # type: (Tuple[int, ...], int, str) -> Limits
+        self._redoing = reason.endswith((_WERE_EVICTED, pacing.EVICTED_COULD_RUN))
+        limits = self._wanted_limits(self._supervisor.sample())
+        flags = dialect.resource_flags(version, limits)
+        began_s = self._supervisor.record("pass", jobs=limits.jobs, flags=flags, heap_mb=limits.heap_mb, reason=reason)
+        self._supervisor.note("pass %d (%s): %s" % (number, reason, " ".join(flags)))
+        self._supervisor.progress.update(stage="pass %d" % number, pass_began_s=began_s)
+        private = PrivateFlags(self._supervisor.state.private_flags, self._supervisor.log.secrets)
+        groups = [self._remote_flags(version), self._user.flags]
+        startup_flags, given = private.command(version, self._request["workspace"], self._user.startup_flags, groups)
+        self._start(startup_flags, ["build"] + given + dialect.REPORTING_FLAGS + flags, self._request["targets"])
+        return limits
+
+    def _remote_flags(self, version):
+        # type: (Tuple[int, ...]) -> List[str]
+        flags = []  # type: List[str]
+        for option, url in sorted(self._services.items()):
+            if version < remote.FIRST_VERSION:
+                self._supervisor.note("this Bazel is too old for the %s, so this pass does without" % option)
+            elif not remote.answers(url):
+                self._supervisor.note("the %s does not answer, so this pass does without" % option)
+            else:
+                flags += remote.remote_flags(version, option, url)
+        environment = dict(os.environ, **self._request["environment"])
+        if flags and remote.would_store_a_secret(self._user.flags, environment, self._supervisor.log.secrets):
+            self._supervisor.note("the actions are given what may be a secret, so nothing is sent to the cache")
+            flags.append("--remote_upload_local_results=false")
+        return flags
+
+    def _wanted_limits(self, sample):
+        # type: (Sample) -> Limits
+        return pacing.wanted_limits(
+            sample, self._profile, self._heap_mb, self._ceiling.jobs(self._profile), self._redoing
+        )
+
+    def _govern_pass(self, limits):
+        # type: (Limits) -> Optional[str]
+        """Watch a pass to its end, or end it early and say why."""
+        heard_at = saved_at = self._supervisor.sample().time
+        rule = pacing.RestartRule(limits, heard_at, self._restarts)
+        for sample, decision in self._supervisor.watch():
+            if decision.hopeless:
+                raise self._too_big(sample)
+            if self._read_output():
+                heard_at = sample.time
+            elif sample.time > heard_at + _OUTPUT_PAUSE_S:
+                self._output.finish_message()
+            if self._output.real_error or self._kills_by_others() >= min(_MOST_KILLS_BY_OTHERS, limits.jobs):
+                self._supervisor.interrupt()
+                return self._judge_pass(limits)
+            if sample.time > saved_at + _SAVE_PROFILE_EVERY_S:
+                saved_at = sample.time
+                self._save_profile()
+            reason = rule.reason(sample, decision, self._profile, self._wanted_limits(sample), self._supervisor.evicted)
+            if reason:
+                self._restarts += 1
+                self._supervisor.interrupt()
+                self._read_output()
+                return reason
+        self._profile.observe([])
+        self._read_output()
+        self._output.finish_message()
+        return None
+
+    def _judge_pass(self, limits):
+        # type: (Limits) -> Optional[str]
+        """The reason for another pass, or None when the build is complete."""
+        output, exit_code = self._output, self._supervisor.exit_code
+        if exit_code == 0:
+            return None
+        if self._ran_out_of_heap():
+            return self._raise_heap()
+        if output.real_error:
+            raise failure("The build failed.", naming_target(output.diagnosis(), output.real_error))
+        if self._kills_by_others():
+            return self._lower_jobs(limits)
+        if self._supervisor.evicted:
+            return "%d action(s) %s" % (len(self._supervisor.evicted), _WERE_EVICTED)
+        if exit_code == _EXIT_KILLED or output.diagnosis()["kind"] == "bazel_server_died":
+            self._supervisor.kill_everything()
+            return "Bazel's server or client died"
+        if install_base.redate_after_clock_jump(output.tail):
+            return "the clock jumped, and Bazel took its own files for damaged"
+        if self._outlasted_slow_start():
+            return "Bazel's server was slow to start"
+        raise failure("Bazel failed with exit code %s." % exit_code, output.diagnosis())
+
+    def _read_output(self):
+        # type: () -> bool
+        heard = False
+        for line in self._supervisor.log.new_lines():
+            self._output.feed(line)
+            heard = True
+        self._supervisor.progress.update(done=self._output.done, total=self._output.total)
+        return heard
+
+    def _kills_by_others(self):
+        # type: () -> int
+        return len(self._output.starved) + max(0, len(self._output.killed) - len(self._supervisor.evicted))
+
+    def _lower_jobs(self, limits):
+        # type: (Limits) -> str
+        errors = self._output.starved or self._output.killed
+        if limits.jobs == 1 and not self._supervisor.sample().squeezed:
+            raise failure("An action was killed although it ran alone.", naming_target(diagnose(errors[0]), errors[0]))
+        for error in errors:
+            for unit in output_paths("\n".join(error)):
+                self._profile.killed_by_another(unit)
+        self._ceiling.lower(limits.jobs, self._supervisor.sample().cores, self._profile)
+        return "%d action(s) ran out of memory" % self._kills_by_others()
+
+    def _ran_out_of_heap(self):
+        # type: () -> bool
+        if self._output.real_error:  # A Java program that the build runs has a heap of its own.
+            return False
+        return self._supervisor.exit_code == _EXIT_OUT_OF_HEAP or self._output.diagnosis()["kind"] == "jvm_heap"
+
+    def _raise_heap(self):
+        # type: () -> str
+        if self._heap_mb >= self._largest_heap_mb:
+            cause = "Bazel ran out of its %d MB heap, and there is no memory for a larger one." % self._heap_mb
+            raise failure(cause, self._output.diagnosis())
+        self._supervisor.kill_everything()
+        self._heap_mb = self._profile.heap_mb = min(
+            max(2 * self._heap_mb, pacing.SMALLEST_HEAP_MB), self._largest_heap_mb
+        )
+        return "Bazel ran out of heap"
+
+    def _too_big(self, sample):
+        # type: (Sample) -> FleetError
+        limit_mb = self._supervisor.limit_mb
+        action = max(sample.actions, key=lambda action: action.mb) if sample.actions else None
+        if action is None:
+            self._supervisor.kill_everything()
+            return does_not_fit("Bazel itself", sample.resident_mb, sample, limit_mb, "jvm_heap")
+        if action not in self._supervisor.evicted:
+            self._supervisor.evict(action)
+        error = self._await_error_about(action.unit, sample.time + _ERROR_PATIENCE_S)
+        name = target_of(action.unit) or label_in(error) or action.unit or "An action"
+        kind = "linker_oom" if error and ": Linking " in error[0] else "compiler_oom"
+        curve = self._profile.curves.get(action.unit)
+        return does_not_fit(
+            name, action.mb, sample, limit_mb, kind, error[:1], max(curve.mb) if curve and curve.complete else 0
+        )
+
+    def _await_error_about(self, unit, deadline):
+        # type: (str, float) -> List[str]
+        """Bazel's message about a killed action, which names its rule."""
+        for sample, dummy in self._supervisor.watch():
+            if not self._read_output():
+                self._output.finish_message()
+            if len(self._output.killed) >= len(self._supervisor.evicted) or sample.time > deadline:
+                break
+        self._read_output()
+        self._output.finish_message()
+        errors = [error for error in self._output.killed if any(unit in line for line in error)] or self._output.killed
+        return errors[-1] if errors else []

@@ -1,0 +1,127 @@
+#!/usr/bin/python
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+DOCUMENTATION = """
+module: _artifact_activate
+short_description: Test a prefix, and make it the current one
+description:
+  - A prefix that fails its test is deleted, unless it has passed one before.
+  - This module is internal to the collection, and its options and results may change.
+author: edgebuild.fleet maintainers (!UNKNOWN)
+version_added: 0.2.0
+extends_documentation_fragment: edgebuild.fleet.attributes
+options:
+  prefix:
+    description: The version's folder.
+    type: path
+    required: true
+  smoke_test:
+    description: The text of a Python script, which is put into the prefix and run there.
+    type: str
+    required: true
+  environment:
+    description: Variables for the test.
+    type: dict
+    default: {}
+  names:
+    description: The prefix's RV(edgebuild.fleet._artifact_prefix#module:names).
+    type: dict
+    default: {}
+"""
+
+EXAMPLES = """
+- name: Test and switch
+  edgebuild.fleet._artifact_activate:
+    prefix: /opt/demo/0123456789ab
+    smoke_test: print(1)
+"""
+
+RETURN = """
+output:
+  description: What the test printed.
+  returned: success
+  type: list
+  elements: str
+"""
+
+import os
+import sys
+
+from ansible.module_utils.common.text.converters import to_native
+
+from ..module_utils.diagnosis.engine import diagnose
+from ..module_utils.discreet import DiscreetModule
+from ..module_utils.errors import FleetError, exit_with
+from ..module_utils.files import read_text, write_atomically
+from ..module_utils.install import links, prefixes
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, List  # noqa: F401
+
+_SCRIPT = "smoke_test.py"
+_LAST_LINES = 20
+
+
+def activate(module):
+    # type: (Any) -> Dict[str, Any]
+    folder, version = os.path.split(module.params["prefix"])
+    path, script = os.path.join(folder, version, name_of(module, _SCRIPT)), to_native(module.params["smoke_test"])
+    is_current, has_script = links.target_of(folder, links.CURRENT) == version, read_text(path) == script
+    result = {"changed": not (is_current and has_script), "output": []}  # type: Dict[str, Any]
+    if module.check_mode:
+        return result
+    if not has_script:
+        write_atomically(path, script)
+    result["output"] = run_test(module, folder, version)
+    prefixes.note_passed(module.params["prefix"])
+    if not is_current:
+        links.make_current(folder, version)
+    return result
+
+
+def name_of(module, name):
+    # type: (Any, str) -> str
+    return module.params["names"].get(name, name)
+
+
+def run_test(module, folder, version):
+    # type: (Any, str, str) -> List[str]
+    prefix = os.path.join(folder, version)
+    own_python = os.path.join(prefix, name_of(module, "venv"), "bin/python")
+    code, output, errors = module.run_command(
+        [own_python if os.path.exists(own_python) else sys.executable, name_of(module, _SCRIPT)],
+        cwd=prefix,
+        environ_update={name: to_native(value) for name, value in module.params["environment"].items()},
+        expand_user_and_vars=False,
+    )
+    if not code:
+        return list(output.splitlines())
+    prefixes.discard_if_untested(prefix)
+    lines = (output + errors).splitlines()
+    ending = "was killed by signal %d" % -code if code < 0 else "failed with exit code %d" % code
+    diagnosis = diagnose(lines)
+    raise FleetError(
+        "\n  ".join(["The smoke test of %s %s." % (os.path.basename(folder), ending)] + lines[-_LAST_LINES:]),
+        "The host keeps what it had. " + (diagnosis["remedy"] if diagnosis["kind"] != "unknown" else ""),
+        diagnosis=diagnosis,
+    )
+
+
+def main():
+    # type: () -> None
+    options = {
+        "prefix": {"type": "path", "required": True},
+        "smoke_test": {"type": "str", "required": True},
+        "environment": {"type": "dict", "default": {}},
+        "names": {"type": "dict", "default": {}},
+    }
+    exit_with(DiscreetModule(options, supports_check_mode=True), activate)
+
+
+if __name__ == "__main__":
+    main()

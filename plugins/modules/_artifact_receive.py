@@ -1,0 +1,190 @@
+#!/usr/bin/python
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+DOCUMENTATION = """
+module: _artifact_receive
+short_description: Put a stored result into a prefix of its own, if it fits
+description:
+  - Each file's checksum and fit are checked before anything is written to O(dest).
+  - A prefix that is there already is checked, and repaired where it is damaged.
+  - The action fills in the options from O(layout) on.
+  - This module is internal to the collection, and its options and results may change.
+author: edgebuild.fleet maintainers (!UNKNOWN)
+version_added: 0.2.0
+extends_documentation_fragment: edgebuild.fleet.attributes
+options:
+  entry:
+    description: The result's folder in the store, on the controller.
+    type: path
+  dest:
+    description: The folder that holds every version.
+    type: path
+    required: true
+  python:
+    description: The interpreter that wheels are for.
+    type: str
+    default: ""
+  cuda:
+    description: As for M(edgebuild.fleet._artifact_prefix).
+    type: dict
+    default: {}
+  layout:
+    description: The result's files, links and modes, as in its manifest.
+    type: dict
+    default: {}
+  format:
+    description: The format of that manifest.
+    type: int
+    default: 2
+  libraries:
+    description: The builder's libraries that the files need, each with its package.
+    type: dict
+    default: {}
+  copies:
+    description: The large files on the host, by their checksums.
+    type: dict
+  parcels:
+    description: The zip files on the host that hold the others.
+    type: list
+    elements: path
+    default: []
+"""
+
+EXAMPLES = """
+- name: Take a stored result
+  edgebuild.fleet._artifact_receive:
+    entry: ~/.local/share/edgebuild/store/demo-0123456789abcdef
+    dest: ~/.local/opt/demo
+"""
+
+RETURN = """
+prefix:
+  description: The version's folder.
+  returned: success
+  type: str
+wheels:
+  description: The paths of the wheels in it.
+  returned: success
+  type: list
+  elements: str
+names:
+  description: What C(venv), C(cuda), C(smoke_test.py) and C(.install) are called in it. Each gives way to an artifact.
+  returned: success
+  type: dict
+usage:
+  description: A command that uses the result, once it is current.
+  returned: success
+  type: str
+libraries:
+  description: The names of the shared libraries in its folder C(lib), as for C(-l).
+  returned: success
+  type: list
+  elements: str
+packages:
+  description: The system packages of the libraries that this host lacks.
+  returned: success
+  type: list
+  elements: str
+"""
+
+import os
+import sys
+
+from ..module_utils.artifacts import parcels
+from ..module_utils.artifacts.layout import version_of
+from ..module_utils.cuda import runtime
+from ..module_utils.discreet import DiscreetModule
+from ..module_utils.errors import FleetError, exit_with
+from ..module_utils.files import file_sha256
+from ..module_utils.fit import judge
+from ..module_utils.fit.contents import read_result
+from ..module_utils.fit.interpreter import describe_interpreter
+from ..module_utils.fit.libraries import Loader
+from ..module_utils.install import prefixes
+from ..module_utils.scratch import scratch_folder, sweep
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, List  # noqa: F401
+
+    from ..module_utils.fit.contents import Contents  # noqa: F401
+
+
+def receive(module):
+    # type: (Any) -> Dict[str, Any]
+    params, layout, loader = module.params, module.params["layout"], Loader(module, [])
+    prefix = os.path.join(params["dest"], version_of(layout, params["python"], params["format"]))
+    if not module.check_mode:
+        sweep(params["dest"])
+    tree = prefixes.whole_tree(prefix) if params["copies"] is None else install(module, prefix, loader)
+    lacking = {package for soname, package in params["libraries"].items() if package and not loader.find(soname)}
+    result = prefixes.describe(module, prefix, layout, tree)
+    changed = result["changed"] or params["copies"] is not None
+    return dict(result, changed=changed, present=tree is not None, packages=sorted(lacking))
+
+
+def install(module, prefix, loader):
+    # type: (Any, str, Loader) -> Dict[str, Any]
+    layout, sources = module.params["layout"], dict(module.params["copies"])
+    # Not in /tmp, which may be RAM. The next run looks here again, should this one be killed.
+    with scratch_folder(os.path.dirname(module.tmpdir.rstrip("/"))) as folder:
+        for parcel in module.params["parcels"]:
+            sources.update(parcels.unpack(parcel, folder))
+        check_copies(layout["files"], sources)
+        check_fit(module, loader, read_result(layout, sources, layout["required"], module.tmpdir))
+        return prefixes.fill(module, prefix, layout, sources)
+
+
+def check_copies(files, sources):
+    # type: (Dict[str, str], Dict[str, str]) -> None
+    for place, sha256 in sorted(files.items()):
+        found = file_sha256(sources[sha256]) if sha256 in sources else None
+        if found != sha256:
+            raise FleetError(
+                "The copy of %s is damaged or incomplete: its sha256 is %s, not %s." % (place, found, sha256),
+                "Nothing was installed. Run the same command again.",
+            )
+
+
+def check_fit(module, loader, files):
+    # type: (Any, Loader, Dict[str, Contents]) -> None
+    params = module.params
+    problems = []  # type: List[str]
+    toolkit = runtime.libraries_of(params["cuda"]["compiled_with"]) if params["cuda"] else {}
+
+    def must_have(soname):
+        # type: (str) -> bool
+        """Not what a package or the prefix's links will bring, nor what even the builder did without."""
+        return params["libraries"].get(soname) == "" and soname not in toolkit
+
+    problems += judge.binary_problems(list(files.values()), loader, must_have)
+    for place, contents in sorted(files.items()):
+        if contents.tags is not None:
+            python = describe_interpreter(module, params["python"] or sys.executable)
+            problems += judge.wheel_problems(os.path.basename(place), contents, python, loader)
+    if problems:
+        raise judge.misfit("The stored result", problems, "Nothing was installed.")
+
+
+def main():
+    # type: () -> None
+    options = {
+        "entry": {"type": "path"},
+        "dest": {"type": "path", "required": True},
+        "python": {"type": "str", "default": ""},
+        "cuda": {"type": "dict", "default": {}},
+        "layout": {"type": "dict", "default": {}},
+        "format": {"type": "int", "default": 2},
+        "libraries": {"type": "dict", "default": {}},
+        "copies": {"type": "dict"},
+        "parcels": {"type": "list", "elements": "path", "default": []},
+    }
+    exit_with(DiscreetModule(options, supports_check_mode=True), receive)
+
+
+if __name__ == "__main__":
+    main()

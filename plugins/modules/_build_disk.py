@@ -1,0 +1,134 @@
+#!/usr/bin/python
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+DOCUMENTATION = """
+module: _build_disk
+short_description: Format a disk as ext4, and mount it now and at every boot
+description:
+  - A disk that holds anything is refused unless O(overwrite) names it.
+  - One that this module made is never formatted again.
+  - This module is internal to the collection, and its options and results may change.
+author: edgebuild.fleet maintainers (!UNKNOWN)
+version_added: 0.2.0
+extends_documentation_fragment: edgebuild.fleet.attributes
+options:
+  device:
+    description: The disk or partition, best by its name in C(/dev/disk/by-id).
+    type: path
+    required: true
+  overwrite:
+    description: The same name again, as consent to destroy what it holds.
+    type: str
+    default: ""
+  path:
+    description: Where to mount it.
+    type: path
+    required: true
+  owner:
+    description: Who gets the mounted folder.
+    type: str
+    required: true
+"""
+
+EXAMPLES = """
+- name: Use the SSD
+  edgebuild.fleet._build_disk:
+    device: /dev/disk/by-id/nvme-EXAMPLE
+    path: /mnt/ssd
+    owner: nvidia
+  become: true
+"""
+
+RETURN = """
+"""
+
+import os
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils.errors import FleetError, exit_with
+from ..module_utils.files import make_dirs
+from ..module_utils.mounts import read_fstab, write_fstab
+from ..module_utils.paths import real
+from ..module_utils.swap import fstab, guards
+from ..module_utils.swap.inspect import inspect_area
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict  # noqa: F401
+
+_LABEL = "edgebuild"
+_VARIABLES = ("enroll_disk", "enroll_overwrite")
+
+
+def run(module, program, *arguments):
+    # type: (Any, str, *str) -> None
+    status, dummy, errors = module.run_command(
+        [module.get_bin_path(program, True)] + list(arguments), expand_user_and_vars=False
+    )
+    if status:
+        raise FleetError("%s failed: %s" % (program, errors.strip()), "dmesg on the host may say why.")
+
+
+def tag_of(module, device, tag):
+    # type: (Any, str, str) -> str
+    argv = [module.get_bin_path("blkid", True), "-p", "-o", "value", "-s", tag, device]
+    return str(module.run_command(argv, expand_user_and_vars=False)[1].strip())
+
+
+def mount(module, device, path):
+    # type: (Any, str, str) -> None
+    is_ours = (tag_of(module, device, "LABEL"), tag_of(module, device, "TYPE")) == (_LABEL, "ext4")
+    has_consent = os.path.normpath(module.params["overwrite"]) == os.path.normpath(device)
+    area = inspect_area(module, device, prove_blank=not (is_ours or has_consent))
+    if area.kind != "device":
+        raise FleetError("There is no device %s." % device, "Plug it in, or correct enroll_disk; lsblk lists them.")
+    if area.active:
+        area.obstacle = "is in use as swap"
+    guards.require_free(area, "another device", *_VARIABLES)
+    if not (is_ours or has_consent):
+        guards.require_blank(area, "a disk for builds", *_VARIABLES)
+    if os.path.ismount(path) or (os.path.isdir(path) and os.listdir(path)):
+        raise FleetError(
+            "A disk at %s would hide what is there." % path, "Move that away, or choose another build_dir."
+        )
+    if module.check_mode:
+        return
+    if not is_ours:
+        run(module, "wipefs", "--all", "--force", device)
+        run(module, "mkfs.ext4", "-q", "-F", "-m", "0", "-L", _LABEL, device)
+    make_dirs(path)
+    run(module, "mount", "-o", "noatime", device, path)
+    run(module, "chown", module.params["owner"] + ":", path)
+
+
+def provide(module):
+    # type: (Any) -> Dict[str, Any]
+    device, path = module.params["device"], real(module.params["path"])
+    is_mounted = os.path.exists(device) and os.path.ismount(path) and os.stat(path).st_dev == os.stat(device).st_rdev
+    if not is_mounted:
+        mount(module, device, path)
+    old = read_fstab()
+    new = fstab.with_mount(old, tag_of(module, device, "UUID"), path, upstart=os.path.exists("/sbin/mountall"))
+    if new != old and not module.check_mode:
+        write_fstab(module, new)
+    return {"changed": new != old or not is_mounted}
+
+
+def main():
+    # type: () -> None
+    options = {
+        "device": {"type": "path", "required": True},
+        "overwrite": {"type": "str", "default": ""},
+        "path": {"type": "path", "required": True},
+        "owner": {"type": "str", "required": True},
+    }
+    exit_with(AnsibleModule(options, supports_check_mode=True), provide)
+
+
+if __name__ == "__main__":
+    main()

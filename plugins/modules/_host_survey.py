@@ -1,0 +1,141 @@
+#!/usr/bin/python
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+DOCUMENTATION = """
+module: _host_survey
+short_description: Read the account, folders, interpreters and clock that a build depends on
+description:
+  - Complements M(edgebuild.fleet.board_facts) for the C(preflight) and C(tensorflow) roles. Changes nothing.
+  - This module is internal to the collection, and its options and results may change.
+author: edgebuild.fleet maintainers (!UNKNOWN)
+version_added: 0.1.0
+extends_documentation_fragment: edgebuild.fleet.attributes
+options:
+  user:
+    description: Who is to build. By default the login user, or for root an ordinary one.
+    type: str
+    default: ""
+  root_may_build:
+    description: Keep root as the default user where root logs in.
+    type: bool
+    default: false
+  needs_acl:
+    description: Whether Ansible has only access control lists to hand a file to another ordinary user.
+    type: bool
+    default: true
+  folders:
+    description: Names and paths of folders, which need not exist. C(~) is the home of the user who builds.
+    type: dict
+    default: {}
+  python:
+    description: Interpreters to describe besides those in C(/usr/bin) and C(/usr/local/bin).
+    type: list
+    elements: str
+    default: []
+"""
+
+EXAMPLES = """
+- name: Look at the build's disk
+  edgebuild.fleet._host_survey:
+    folders: {build_dir: ~/edgebuild}
+  register: survey
+"""
+
+RETURN = """
+user:
+  description:
+    - The C(name) and C(home) of who builds, whether the account C(exists), and whether it C(is_login).
+    - C(gpu_groups) are the groups that a new account must join to use the GPU.
+  returned: success
+  type: dict
+acl:
+  description: Whether C(setfacl) is C(unneeded), C(missing), C(unsupported) by the file system, or C(works).
+  returned: success
+  type: str
+gpu_devices:
+  description: The C(path) of each device file that CUDA opens, whether that user C(may_open) it, and its C(group).
+  returned: success
+  type: list
+  elements: dict
+folders:
+  description: For each name, the full C(path), its disk's C(file_system) and C(free_mb), and more.
+  returned: success
+  type: dict
+work:
+  description: For each recipe begun in the folder C(build_dir), its build C(key) and whether it is C(running).
+  returned: success
+  type: dict
+pythons:
+  description: Each interpreter's C(path), C(version), C(packages), and whether it has C(headers).
+  returned: success
+  type: list
+  elements: dict
+commands:
+  description: Which of the programs that every build needs are on the PATH.
+  returned: success
+  type: list
+  elements: str
+is_root:
+  description: Whether the module ran as root.
+  returned: success
+  type: bool
+clock:
+  description: Seconds since 1970 by the host's clock.
+  returned: success
+  type: int
+"""
+
+import os
+import time
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils.errors import exit_with
+from ..module_utils.survey.accounts import describe_acl, describe_user
+from ..module_utils.survey.gpu import describe_devices
+from ..module_utils.survey.places import describe_place
+from ..module_utils.survey.pythons import describe_pythons
+from ..module_utils.survey.work import describe_work
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict  # noqa: F401
+
+
+def survey(module):
+    # type: (Any) -> Dict[str, Any]
+    user = describe_user(module.params["user"], module.params["root_may_build"])
+    devices = describe_devices(user)
+    folders = {name: describe_place(name, "%s" % path, user) for name, path in module.params["folders"].items()}
+    return {
+        "changed": False,
+        "user": dict(user, gpu_groups=sorted({device["group"] for device in devices if device["group"]})),
+        "acl": describe_acl(module, user) if module.params["needs_acl"] else "unneeded",
+        "gpu_devices": devices,
+        "folders": folders,
+        "work": describe_work(folders["build_dir"]["path"]) if "build_dir" in folders else {},
+        "pythons": describe_pythons(module, module.params["python"]),
+        "commands": [name for name in ("bash", "g++", "sudo", "tar") if module.get_bin_path(name)],
+        "is_root": os.geteuid() == 0,
+        "clock": int(time.time()),
+    }
+
+
+def main():
+    # type: () -> None
+    options = {
+        "user": {"type": "str", "default": ""},
+        "root_may_build": {"type": "bool", "default": False},
+        "needs_acl": {"type": "bool", "default": True},
+        "folders": {"type": "dict", "default": {}},
+        "python": {"type": "list", "elements": "str", "default": []},
+    }
+    exit_with(AnsibleModule(options, supports_check_mode=True), survey)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,52 @@
+"""The variables that hold for a whole fleet."""
+
+from __future__ import annotations
+
+import math
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...module_utils.errors import FleetError
+from .. import values
+from ..recipes.inputs import Variables
+from ..store.store import DEFAULT_FOLDER
+
+
+@dataclass(frozen=True)
+class Settings:
+    store: Path
+    lock: Path | None
+    lock_update: bool
+    together: bool
+    batch: str
+
+    def batch_size(self, hosts: int) -> int:
+        number = int(self.batch.rstrip("% "))
+        return math.ceil(hosts * number / 100) if "%" in self.batch else number
+
+
+def path_in(variable: Variables, name: str) -> Path | None:
+    """A relative one starts at the inventory."""
+    given = values.text(variable(name) or "", name)
+    return (Path(variable("inventory_dir") or ".") / Path(given).expanduser()).absolute() if given else None
+
+
+def store_folder(variable: Variables) -> Path:
+    return path_in(variable, "build_store") or Path(DEFAULT_FOLDER).expanduser()
+
+
+def read_settings(variable: Variables) -> Settings:
+    batch = values.text(variable("build_batch") or "50%", "build_batch")
+    if not re.fullmatch(r"[1-9]\d{0,5} ?%?", batch):
+        raise FleetError(f"build_batch: '{batch}' is not a number of hosts.", "Write it like 5 or 25%.")
+    settings = Settings(
+        store=store_folder(variable),
+        lock=path_in(variable, "build_lock"),
+        lock_update=values.flag(variable("build_lock_update") or False, "build_lock_update"),
+        together=values.flag(variable("build_together") or False, "build_together"),
+        batch=batch,
+    )
+    if settings.together and not (variable("build_cache_host") or variable("build_cache_url")):
+        raise FleetError("build_together needs a cache to share the work through.", "Set build_cache_host.")
+    return settings

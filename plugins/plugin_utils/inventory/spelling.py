@@ -1,0 +1,28 @@
+"""Variables that are nearly one of the collection's."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+from pathlib import Path
+
+from ansible.module_utils.common.yaml import yaml_load
+
+from ..pins import pins
+
+_ROLES = Path(__file__).resolve().parents[3] / "roles"
+_LEAST_LIKENESS = 0.88
+
+
+def known_variables() -> set[str]:
+    specs = [yaml_load(path.read_bytes()) for path in _ROLES.glob("*/meta/argument_specs.yml")]
+    of_roles = {name for spec in specs for name in spec["argument_specs"]["main"]["options"]}
+    return of_roles.union(*pins("variables").values())
+
+
+def misspellings(names: Iterable[str]) -> dict[str, str]:
+    """Each with the name that was probably meant."""
+    known = known_variables()
+    strangers = [name for name in names if name not in known and not name.startswith(("ansible_", "_"))]
+    close = {name: difflib.get_close_matches(name.lower(), known, 1, _LEAST_LIKENESS) for name in strangers}
+    return {name: matches[0] for name, matches in close.items() if matches}
