@@ -10,13 +10,14 @@ import re
 import stat
 from collections import namedtuple
 
+from . import programs
 from .files import read_text, write_atomically
 from .paths import is_within, nearest_folder, raw, status_of
 from .sizes import MB
 
 MYPY = False
 if MYPY:
-    from typing import Any, List, Optional  # noqa: F401
+    from typing import List, Optional  # noqa: F401
 
 FSTAB = "/etc/fstab"
 Entry = namedtuple("Entry", "source mount_point type options")
@@ -57,13 +58,13 @@ def read_fstab():
     return text
 
 
-def write_fstab(module, text):
-    # type: (Any, str) -> None
+def write_fstab(text):
+    # type: (str) -> None
     path = os.path.realpath(FSTAB)
     status = status_of(path)
     write_atomically(path, text, stat.S_IMODE(status.st_mode) if status else 0o644)
     if os.path.isdir("/run/systemd/system"):
-        module.run_command(["systemctl", "daemon-reload"])
+        programs.attempt(["systemctl", "daemon-reload"])
 
 
 def mounted():

@@ -50,6 +50,7 @@ import os
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils import programs
 from ..module_utils.errors import FleetError, exit_with
 from ..module_utils.files import make_dirs
 from ..module_utils.mounts import read_fstab, write_fstab
@@ -62,29 +63,20 @@ if MYPY:
     from typing import Any, Dict  # noqa: F401
 
 _LABEL = "edgebuild"
+_REMEDY = "dmesg on the host may say why."
 _VARIABLES = ("enroll_disk", "enroll_overwrite")
 
 
-def run(module, program, *arguments):
-    # type: (Any, str, *str) -> None
-    status, dummy, errors = module.run_command(
-        [module.get_bin_path(program, True)] + list(arguments), expand_user_and_vars=False
-    )
-    if status:
-        raise FleetError("%s failed: %s" % (program, errors.strip()), "dmesg on the host may say why.")
-
-
-def tag_of(module, device, tag):
-    # type: (Any, str, str) -> str
-    argv = [module.get_bin_path("blkid", True), "-p", "-o", "value", "-s", tag, device]
-    return str(module.run_command(argv, expand_user_and_vars=False)[1].strip())
+def tag_of(device, tag):
+    # type: (str, str) -> str
+    return str(programs.attempt([programs.require("blkid"), "-p", "-o", "value", "-s", tag, device]).output.strip())
 
 
 def mount(module, device, path):
     # type: (Any, str, str) -> None
-    is_ours = (tag_of(module, device, "LABEL"), tag_of(module, device, "TYPE")) == (_LABEL, "ext4")
+    is_ours = (tag_of(device, "LABEL"), tag_of(device, "TYPE")) == (_LABEL, "ext4")
     has_consent = os.path.normpath(module.params["overwrite"]) == os.path.normpath(device)
-    area = inspect_area(module, device, prove_blank=not (is_ours or has_consent))
+    area = inspect_area(device, prove_blank=not (is_ours or has_consent))
     if area.kind != "device":
         raise FleetError("There is no device %s." % device, "Plug it in, or correct enroll_disk; lsblk lists them.")
     if area.active:
@@ -99,11 +91,11 @@ def mount(module, device, path):
     if module.check_mode:
         return
     if not is_ours:
-        run(module, "wipefs", "--all", "--force", device)
-        run(module, "mkfs.ext4", "-q", "-F", "-m", "0", "-L", _LABEL, device)
+        programs.run(["wipefs", "--all", "--force", device], remedy=_REMEDY)
+        programs.run(["mkfs.ext4", "-q", "-F", "-m", "0", "-L", _LABEL, device], remedy=_REMEDY)
     make_dirs(path)
-    run(module, "mount", "-o", "noatime", device, path)
-    run(module, "chown", module.params["owner"] + ":", path)
+    programs.run(["mount", "-o", "noatime", device, path], remedy=_REMEDY)
+    programs.run(["chown", module.params["owner"] + ":", path], remedy=_REMEDY)
 
 
 def provide(module):
@@ -113,9 +105,9 @@ def provide(module):
     if not is_mounted:
         mount(module, device, path)
     old = read_fstab()
-    new = fstab.with_mount(old, tag_of(module, device, "UUID"), path, upstart=os.path.exists("/sbin/mountall"))
+    new = fstab.with_mount(old, tag_of(device, "UUID"), path, upstart=os.path.exists("/sbin/mountall"))
     if new != old and not module.check_mode:
-        write_fstab(module, new)
+        write_fstab(new)
     return {"changed": new != old or not is_mounted}
 
 

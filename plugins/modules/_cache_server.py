@@ -66,6 +66,7 @@ import time
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils import programs
 from ..module_utils.cache_files import OWN_FILE, OWN_FOLDER, UPKEEP, cache_files, is_own
 from ..module_utils.errors import FleetError, exit_with
 from ..module_utils.files import make_dirs, read_text, write_atomically
@@ -114,7 +115,7 @@ def serve(module, folder):
         write_atomically(os.path.join(folder, name), files[name], 0o700 if name == UPKEEP else 0o600)
         stop(folder)
     make_dirs(os.path.join(folder, "data"), 0o700)
-    if module.run_command([os.path.join(folder, UPKEEP)], expand_user_and_vars=False)[0]:
+    if programs.attempt([os.path.join(folder, UPKEEP)]).status:
         said = (read_text(os.path.join(folder, "start.log")) or "").strip().splitlines()[-2:]
         raise FleetError("nginx did not start: %s" % " ".join(said), "Check build_cache_port and build_cache_listen.")
     return changed

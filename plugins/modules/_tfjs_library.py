@@ -53,6 +53,7 @@ import os
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils import programs
 from ..module_utils.errors import FleetError, exit_with
 from ..module_utils.install import tfjs
 
@@ -113,9 +114,7 @@ def multiply(module, node, folder):
     # The CUDA libraries that the build's own smoke test ran with.
     links = os.path.join(module.params["prefix"], "cuda")
     environment = {"LD_LIBRARY_PATH": links} if os.path.isdir(links) else {}
-    status, output, errors = module.run_command(
-        [node, "-e", _MULTIPLY], cwd=folder, environ_update=environment, expand_user_and_vars=False
-    )
+    status, output, errors = programs.attempt([node, "-e", _MULTIPLY], folder, environment)
     if status or "tensorflow 22,28,49,64" not in output:
         raise FleetError(
             "tfjs-node does not multiply with the new library: %s" % (errors + output).strip()[-1500:],

@@ -6,7 +6,7 @@ __metaclass__ = type
 
 import json
 
-from ..errors import FleetError
+from .. import programs
 
 MYPY = False
 if MYPY:
@@ -23,7 +23,5 @@ _PROBE = ABI_PROBE + 'import json; print(json.dumps({"abi": abi, "version": list
 def describe_interpreter(module, python):
     # type: (Any, str) -> Dict[str, Any]
     path = python if "/" in python else module.get_bin_path(python) or python
-    code, output, dummy = module.run_command(["env", path, "-s", "-c", _PROBE], cwd="/", expand_user_and_vars=False)
-    if code:
-        raise FleetError("There is no working Python %s on this host." % python)
+    output = programs.run([path, "-s", "-c", _PROBE], "There is no working Python %s on this host" % python, folder="/")
     return dict(json.loads(output.splitlines()[-1]), path=path)

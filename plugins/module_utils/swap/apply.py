@@ -7,6 +7,7 @@ __metaclass__ = type
 import os
 import pwd
 
+from .. import programs
 from ..errors import FleetError
 from ..mounts import read_fstab, write_fstab
 from ..paths import missing_folders, nearest_folder, raw, real_folder
@@ -23,14 +24,14 @@ if MYPY:
 
 # File systems, RAID and partition tables keep their signatures this near to either end of a device.
 _SIGNATURE_ZONE_MB = 8
+_REMEDY = "dmesg on the host may say why. Correct that or choose another swap_path, and run this again."
 
 
 class Applier:
     """Has one method for each action of a Step."""
 
-    def __init__(self, module, system, site, user, label):
-        # type: (Any, System, Site, str, str) -> None
-        self._module = module
+    def __init__(self, system, site, user, label):
+        # type: (System, Site, str, str) -> None
         self._system = system
         self._site = site
         self._user = user
@@ -57,8 +58,8 @@ class Applier:
             device.seek(-zone_mb * MB, os.SEEK_END)
             _write_zeros(device, zone_mb)
         # Makes the kernel drop the old partitions; it fails on a partition, which has none.
-        self._try("blockdev", "--rereadpt", step.path)
-        self._run("mkswap", "-f", *(self._labelling + [step.path]))
+        programs.attempt(["blockdev", "--rereadpt", step.path])
+        programs.run(["mkswap", "-f"] + self._labelling + [step.path], remedy=_REMEDY)
 
     def protect(self, step):
         # type: (Step) -> None
@@ -69,9 +70,9 @@ class Applier:
     def activate(self, step):
         # type: (Step) -> None
         try:
-            self._run("swapon", step.path)
+            programs.run(["swapon", step.path], remedy=_REMEDY)
         except FleetError:
-            area = inspect_area(self._module, step.path, False)
+            area = inspect_area(step.path, False)
             if area.active:  # systemd was quicker
                 return
             if area.kind != "file":
@@ -82,7 +83,7 @@ class Applier:
 
     def deactivate(self, step):
         # type: (Step) -> None
-        self._run("swapoff", step.path)
+        programs.run(["swapoff", step.path], remedy=_REMEDY)
 
     def delete(self, step):
         # type: (Step) -> None
@@ -91,13 +92,13 @@ class Applier:
     def remember(self, step):
         # type: (Step) -> None
         # A format has changed the UUID, and the lines of the old one are still this device's.
-        area = inspect_area(self._module, step.path, False)
+        area = inspect_area(step.path, False)
         area.fstab_sources += self._site.target.fstab_sources
-        write_fstab(self._module, fstab.with_swap(read_fstab(), area, self._system.upstart))
+        write_fstab(fstab.with_swap(read_fstab(), area, self._system.upstart))
 
     def forget(self, step):
         # type: (Step) -> None
-        write_fstab(self._module, fstab.without_swap(read_fstab(), self._site.target))
+        write_fstab(fstab.without_swap(read_fstab(), self._site.target))
 
     def _create_with(self, fill, step):
         # type: (Callable[[BinaryIO, str, int], None], Step) -> None
@@ -107,19 +108,19 @@ class Applier:
             with stream:
                 if self._site.disk.type == "btrfs":
                     # No compression and no copy-on-write, which can be asked only of an empty file.
-                    self._run("chattr", "-c", "+C", path)
+                    programs.run(["chattr", "-c", "+C", path], remedy=_REMEDY)
                 fill(stream, path, step.size_mb)
-                self._run("mkswap", *(self._labelling + [path]))
+                programs.run(["mkswap"] + self._labelling + [path], remedy=_REMEDY)
             os.rename(raw(path), raw(step.path))
             path = step.path
-            self._run("swapon", path)
+            programs.run(["swapon", path], remedy=_REMEDY)
         except (FleetError, EnvironmentError):
             os.unlink(raw(path))
             raise
 
     def _allocate(self, stream, path, size_mb):
         # type: (BinaryIO, str, int) -> None
-        self._run("fallocate", "-l", str(size_mb * MB), path)
+        programs.run(["fallocate", "-l", str(size_mb * MB), path], remedy=_REMEDY)
 
     def _write_out(self, stream, path, size_mb):
         # type: (BinaryIO, str, int) -> None
@@ -135,24 +136,6 @@ class Applier:
         for folder in missing_folders(path):
             os.mkdir(raw(folder), 0o755)
             os.lchown(raw(folder), *owner)
-
-    def _try(self, program, *arguments):
-        # type: (str, *str) -> str
-        """The program's complaint, or nothing when it succeeds."""
-        executable = self._module.get_bin_path(program)
-        if not executable:
-            return "it is not installed"
-        status, stdout, stderr = self._module.run_command([executable] + list(arguments), expand_user_and_vars=False)
-        return ((stderr or stdout).strip() or "exit status %d" % status) if status else ""
-
-    def _run(self, program, *arguments):
-        # type: (str, *str) -> None
-        complaint = self._try(program, *arguments)
-        if complaint:
-            raise FleetError(
-                "%s failed: %s." % (program, complaint.rstrip(".")),
-                "dmesg on the host may say why. Correct that or choose another swap_path, and run this again.",
-            )
 
 
 def _write_zeros(stream, size_mb):

@@ -8,6 +8,7 @@ import mmap
 import struct
 import uuid
 
+from .. import programs
 from ..paths import raw
 from ..sizes import MB
 from .model import BLANK, LABEL, SWAP
@@ -24,8 +25,8 @@ _BLKID_FOUND_NOTHING = 2
 _UNKNOWN = "unrecognised data"
 
 
-def read_content(module, path, prove_blank):
-    # type: (Any, str, bool) -> Dict[str, Any]
+def read_content(path, prove_blank):
+    # type: (str, bool) -> Dict[str, Any]
     """Facts for an Area. Only a reading of every byte proves it blank; without that it counts as holding data."""
     with open(raw(path), "rb") as stream:
         head = stream.read(max(_PAGE_SIZES))
@@ -33,7 +34,7 @@ def read_content(module, path, prove_blank):
         size = stream.tell()
         facts = _swap_header(head, size)
         # A swap signature can outlive a later format, so anything else that blkid sees comes first.
-        other = _other_signature(module, path)
+        other = _other_signature(path)
         if other or not facts:
             facts = {"content": other or (BLANK if prove_blank and _all_zeros(stream) else _UNKNOWN)}
     return dict(facts, size_mb=size // MB)
@@ -59,11 +60,9 @@ def _swap_header(head, size):
     return {}
 
 
-def _other_signature(module, path):
-    # type: (Any, str) -> str
-    status, output, _stderr = module.run_command(
-        [module.get_bin_path("blkid", required=True), "-p", "-o", "udev", path], expand_user_and_vars=False
-    )
+def _other_signature(path):
+    # type: (str) -> str
+    status, output, dummy = programs.attempt([programs.require("blkid"), "-p", "-o", "udev", path])
     if status not in (0, _BLKID_FOUND_NOTHING):
         return "several signatures, or data that cannot be read"
     found = dict(line.partition("=")[::2] for line in output.splitlines())

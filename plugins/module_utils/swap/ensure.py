@@ -44,7 +44,7 @@ def _converge(module, request):
     system = inspect_system(request.path)
     if is_needless(request, system):
         return {"changed": False, "steps": [], "size_mb": 0}
-    site = inspect_site(module, request.path, prove_blank=request.present and not request.may_overwrite)
+    site = inspect_site(request.path, prove_blank=request.present and not request.may_overwrite)
     if module.params["state"] == "cleaned" and site.target.kind != "missing" and not _is_ours(site.target):
         hint = " If it is swap that you no longer want, add -e swap_state=absent." * (site.target.content == SWAP)
         left = "%s stays, since nothing proves it to be ours.%s" % (request.path, hint)
@@ -53,7 +53,7 @@ def _converge(module, request):
     if not module.check_mode:
         # Somebody's swap stays theirs when it is made anew in another size.
         is_theirs = steps and site.target.content == SWAP and not _is_ours(site.target)
-        applier = Applier(module, system, site, module.params["user"], "" if is_theirs else LABEL)
+        applier = Applier(system, site, module.params["user"], "" if is_theirs else LABEL)
         for step in steps:
             applier.apply(step)
     if steps and request.present:

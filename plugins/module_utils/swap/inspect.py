@@ -40,15 +40,15 @@ def inspect_system(path):
     )
 
 
-def inspect_site(module, path, prove_blank):
-    # type: (Any, str, bool) -> Site
-    target = inspect_area(module, path, prove_blank)
-    staging, bridge = (inspect_area(module, path + suffix, True) for suffix in (STAGING_SUFFIX, BRIDGE_SUFFIX))
+def inspect_site(path, prove_blank):
+    # type: (str, bool) -> Site
+    target = inspect_area(path, prove_blank)
+    staging, bridge = (inspect_area(path + suffix, True) for suffix in (STAGING_SUFFIX, BRIDGE_SUFFIX))
     return Site(target, staging, bridge, None if target.kind == "device" else disk_of(real_folder(path)))
 
 
-def inspect_area(module, path, prove_blank):
-    # type: (Any, str, bool) -> Area
+def inspect_area(path, prove_blank):
+    # type: (str, bool) -> Area
     location = _resolve(path)
     status = status_of(location)
     sources = tuple(entry.source for entry in entries(read_fstab()) if _locate(entry.source) == location)
@@ -63,10 +63,10 @@ def inspect_area(module, path, prove_blank):
         return Area(path, kind="link", content="a symbolic link to %s" % real(path))
     if stat.S_ISBLK(status.st_mode):
         facts.update(kind="device", obstacle="" if "active" in facts else _obstacle(location, status))
-        facts.update(read_content(module, location, prove_blank and not facts["obstacle"]))
+        facts.update(read_content(location, prove_blank and not facts["obstacle"]))
     elif stat.S_ISREG(status.st_mode):
         # An active file needs no reading, which spares the check of a finished host from needing root.
-        facts.update({} if "active" in facts else read_content(module, location, prove_blank))
+        facts.update({} if "active" in facts else read_content(location, prove_blank))
         facts.update(kind="file", size_mb=status.st_size // MB, allocated_mb=status.st_blocks * 512 // MB)
         facts["private"] = status.st_uid == 0 and not status.st_mode & 0o077
     else:

@@ -9,7 +9,6 @@ import re
 import shutil
 import socket
 import ssl
-import subprocess
 import sys
 import tarfile
 from collections.abc import Callable
@@ -22,6 +21,7 @@ from urllib.parse import quote, unquote, urlsplit
 from ansible.module_utils.urls import ConnectionError as AnsibleUrlError
 from ansible.module_utils.urls import open_url
 
+from ...module_utils import programs
 from ...module_utils.credentials import url_secrets
 from .sources import Source, redact
 
@@ -213,21 +213,15 @@ def _only_file(folder: Path) -> Path:
 
 
 def _run(argv: list[str], cwd: Path | None = None, variables: dict[str, str] | None = None) -> None:
+    """Tells what kind of failure it was from all that the client said, and shows that only without its secrets."""
     if not shutil.which(argv[0]):
         raise OriginError(f"{argv[0]} is not installed on the controller")
-    result = subprocess.run(
-        argv,
-        cwd=cwd,
-        env={**os.environ, **(variables or {}), "GIT_TERMINAL_PROMPT": "0", "LANGUAGE": "en"},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        errors="replace",
-        check=False,
-    )
-    if result.returncode == 0:
+    variables = {**(variables or {}), "GIT_TERMINAL_PROMPT": "0", "LANGUAGE": "en"}
+    ending = programs.attempt(argv, str(cwd) if cwd else None, variables)
+    if not ending.status:
         return
-    if _UNRESOLVED.search(result.stderr):
+    errors = ending.errors.encode(errors="replace").decode()
+    if _UNRESOLVED.search(errors):
         raise OriginError("the host name does not resolve")
-    reason = " ".join(redact(result.stderr).split())[:600] or f"exit status {result.returncode}"
-    raise OriginError(reason, transient=bool(_PASSING_TROUBLE.search(result.stderr)))
+    reason = " ".join(redact(errors).split())[:600] or f"exit status {ending.status}"
+    raise OriginError(reason, transient=bool(_PASSING_TROUBLE.search(errors)))
