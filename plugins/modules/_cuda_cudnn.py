@@ -51,7 +51,7 @@ def provide(module):
     tree, toolkit = open_tree(module), module.params["toolkit"]
     changed = toolkits.cudnn_inside(tree, toolkit) is None
     if changed and not module.check_mode:
-        cudnn.install(module, module.params["archives"], toolkit, system.architecture(tree, Packages(tree)))
+        cudnn.install(module.params["archives"], toolkit, system.architecture(tree, Packages(tree)))
     return {"changed": changed}
 
 

@@ -61,10 +61,12 @@ from ansible.module_utils.basic import AnsibleModule
 from ..module_utils.board.toolkits import before_swap
 from ..module_utils.board.tree import Tree
 from ..module_utils.cuda import lease, swap
-from ..module_utils.cuda.locks import is_locked
+from ..module_utils.cuda.guard import SUBJECT
 from ..module_utils.cuda.record import LINK, RUN_DIR, in_force
 from ..module_utils.errors import FleetError, exit_with
 from ..module_utils.files import expand
+from ..module_utils.guard.guard import Guard
+from ..module_utils.guard.locks import is_locked
 
 MYPY = False
 if MYPY:
@@ -92,14 +94,15 @@ def converge(module):
 
     if os.geteuid() != 0:
         raise FleetError("Changing %s needs root." % LINK, "Run the task with become.")
+    guard = Guard(SUBJECT, module.warn)
     if restores:
-        result["held"] = not swap.give_back(module)
+        result["held"] = not swap.give_back(guard)
     elif not swaps:
-        swap.give_back_or_fail(module)
+        swap.give_back_or_fail(guard)
     elif resolved is None or not os.path.isdir(resolved):
         raise FleetError("There is no toolkit at %s." % toolkit, "Run the cuda role first, which finds or installs it.")
     else:
-        swap.take(module, resolved, grace_seconds)
+        swap.take(guard, resolved, grace_seconds)
     return result
 
 

@@ -75,7 +75,7 @@ def provide(module):
         path = destination(version)
         return {"changed": True, "path": path, "lease": lease_for(path)}
     if installs:
-        unpack.install(module, archive, version, system.architecture(tree, packages))
+        unpack.install(archive, version, system.architecture(tree, packages))
         board = toolkits.cuda(tree, packages)
 
     toolkit = find_toolkit(board, version)

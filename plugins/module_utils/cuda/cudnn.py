@@ -10,6 +10,7 @@ import posixpath
 import re
 import shutil
 
+from .. import programs
 from ..board.system import elf_architecture
 from ..board.toolkits import cudnn_in_headers
 from ..board.tree import Tree
@@ -25,9 +26,9 @@ if MYPY:
 _REMEDY = "It takes NVIDIA's tar archive of cuDNN for this host, or both its library's .deb and its -dev one."
 
 
-def install(module, archives, toolkit, architecture):
-    # type: (Any, List[str], str, Optional[str]) -> None
-    with unpacked(module, archives, _REMEDY) as root:
+def install(archives, toolkit, architecture):
+    # type: (List[str], str, Optional[str]) -> None
+    with unpacked(archives, _REMEDY) as root:
         tree = Tree(root)
         headers, libraries = _find(tree, "cudnn*.h"), _find(tree, "libcudnn*.so*")
         version = cudnn_in_headers(tree, sorted(headers.values()))
@@ -41,7 +42,7 @@ def install(module, archives, toolkit, architecture):
         for name in ("libcudnn.so", "libcudnn.so.%d" % version_tuple(version)[0]):
             libraries.setdefault(name, main[0])
         _copy_libraries(root, libraries, os.path.join(toolkit, library_folder(architecture)))
-        module.run_command(["sync"])
+        programs.attempt(["sync"])
         # The header with the version comes last, since the facts take it for a whole cuDNN.
         for name in sorted(headers, key=lambda name: bool(cudnn_in_headers(tree, [headers[name]]))):
             _copy(root + headers[name], os.path.join(toolkit, "include", re.sub(r"_v\d+\.h$", ".h", name)))

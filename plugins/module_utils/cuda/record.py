@@ -27,10 +27,6 @@ GUARD = STATE_DIR + "/guard.sh"
 
 # What must not outlive a boot.
 RUN_DIR = "/run/edgebuild-cuda"
-GRACE = RUN_DIR + "/grace"
-JOINED = RUN_DIR + "/joined"
-MUTEX = RUN_DIR + "/mutex"
-GUARD_ALIVE = RUN_DIR + "/alive"
 
 FORMAT = "1"
 

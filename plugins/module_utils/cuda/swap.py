@@ -7,32 +7,30 @@ __metaclass__ = type
 import os
 
 from ..errors import FleetError
-from ..files import read_text, sync_path, write_atomically
-from . import guard
+from ..files import sync_path, write_atomically
+from ..guard.locks import try_lock
 from .lease import busy
-from .locks import is_locked, locked, try_lock
-from .record import GRACE, JOINED, LINK, MUTEX, ORIGINAL, RECORD, format_record, in_force, lease_for
+from .record import LINK, ORIGINAL, RECORD, format_record, in_force, lease_for
 
 MYPY = False
 if MYPY:
-    from typing import Any  # noqa: F401
+    from ..guard.guard import Guard  # noqa: F401
 
 
-def take(module, toolkit, grace_seconds):
-    # type: (Any, str, int) -> None
+def take(guard, toolkit, grace_seconds):
+    # type: (Guard, str, int) -> None
     """Point the link at the toolkit, or renew the swap that already does."""
-    guard.install(module)
+    guard.install()
     if in_force() and in_force().get("toolkit") != toolkit:
-        give_back_or_fail(module)
+        give_back_or_fail(guard)
     try:
-        with locked(MUTEX):
+        with guard.held_still():
             _record(toolkit)
-            _expect_job(lease_for(toolkit), grace_seconds)
-            guard.keep_running(module)
+            guard.keep_running()
             _point_at(toolkit)
-            _touch(lease_for(toolkit))
+            guard.offer_lease(lease_for(toolkit), grace_seconds)
     except EnvironmentError as error:
-        guard.restore(module)
+        guard.restore()
         raise FleetError(
             "%s could not be swapped: %s." % (LINK, error),
             "It must be possible to rename it, so it cannot be a mount point or a folder of a container's image. "
@@ -40,21 +38,21 @@ def take(module, toolkit, grace_seconds):
         )
 
 
-def give_back(module):
-    # type: (Any) -> bool
+def give_back(guard):
+    # type: (Guard) -> bool
     """False where a job holds the lease. The guard then restores after that job."""
-    guard.install(module)
-    if guard.restore(module):
+    guard.install()
+    if guard.restore():
         return True
-    with locked(MUTEX):
+    with guard.held_still():
         if in_force():
-            guard.keep_running(module)
+            guard.keep_running()
     return False
 
 
-def give_back_or_fail(module):
-    # type: (Any) -> None
-    if not give_back(module):
+def give_back_or_fail(guard):
+    # type: (Guard) -> None
+    if not give_back(guard):
         raise busy()
 
 
@@ -77,16 +75,6 @@ def _record(toolkit):
     sync_path(os.path.dirname(RECORD))
 
 
-def _expect_job(lease, grace_seconds):
-    # type: (str, int) -> None
-    now = int(float((read_text("/proc/uptime") or "0").split()[0]))
-    write_atomically(GRACE, "%d %d\n" % (now, now + grace_seconds + 1))
-    if is_locked(lease):
-        _touch(JOINED)
-    elif os.path.exists(JOINED):
-        os.unlink(JOINED)
-
-
 def _point_at(toolkit):
     # type: (str) -> None
     """Also finishes a swap that was cut short."""
@@ -97,9 +85,3 @@ def _point_at(toolkit):
             return
         os.unlink(LINK)
     os.symlink(toolkit, LINK)
-
-
-def _touch(path):
-    # type: (str) -> None
-    with open(path, "ab") as stream:
-        os.fchmod(stream.fileno(), 0o644)

@@ -9,19 +9,20 @@ import re
 import shutil
 from contextlib import contextmanager
 
+from .. import programs
 from ..board.system import elf_architecture, is_32_bit
 from ..board.toolkits import toolkit_version
 from ..board.tree import Tree
 from ..errors import FleetError
 from ..files import make_dirs
+from ..guard.locks import locked
 from ..versions import version_tuple
 from .choice import destination
-from .locks import locked
 from .record import RUN_DIR
 
 MYPY = False
 if MYPY:
-    from typing import Any, Iterator, List, Optional  # noqa: F401
+    from typing import Iterator, List, Optional  # noqa: F401
 
 # On the destination's file system, so that the toolkit appears whole or not at all.
 _STAGING = "/usr/local/.edgebuild-unpacking-cuda"
@@ -29,20 +30,21 @@ _STAGING = "/usr/local/.edgebuild-unpacking-cuda"
 _NOT_FOR_COMPILING = re.compile(
     r"samples|documentation|demo|nsight|nvvp|visual|gdb|compat|drivers|^(lib)?nvidia-|^xserver"
 )
+_FAILED = "Unpacking failed"
 _REMEDY = "cuda_toolkit_source must be a tar archive or a .deb of the toolkit in cuda_version, for this host."
 
 
-def install(module, archive, version, architecture):
-    # type: (Any, str, str, Optional[str]) -> None
-    with unpacked(module, [archive], _REMEDY) as files:
+def install(archive, version, architecture):
+    # type: (str, str, Optional[str]) -> None
+    with unpacked([archive], _REMEDY) as files:
         folder = _fitting_toolkit(Tree(files), version, architecture)
         _link_target_folders(files + folder, architecture)
-        _publish(module, files + folder.rstrip("/"), destination(toolkit_version(Tree(files), folder) or version))
+        _publish(files + folder.rstrip("/"), destination(toolkit_version(Tree(files), folder) or version))
 
 
 @contextmanager
-def unpacked(module, archives, remedy):
-    # type: (Any, List[str], str) -> Iterator[str]
+def unpacked(archives, remedy):
+    # type: (List[str], str) -> Iterator[str]
     """A folder with the archives' files, which is gone afterwards. `remedy` is for one that cannot be read."""
     os.umask(0o022)
     make_dirs(RUN_DIR)
@@ -53,8 +55,10 @@ def unpacked(module, archives, remedy):
             files = os.path.join(_STAGING, "files")
             os.mkdir(files)
             for archive in archives:
-                _extract(module, archive, files, remedy)
+                _extract(archive, files, remedy)
             yield files
+        except FleetError as error:
+            raise FleetError(error.cause, "Free some space in /usr/local.") if "No space left" in error.cause else error
         except EnvironmentError as error:
             raise FleetError("The toolkit could not be installed: %s." % error, "Check the space in /usr/local.")
         finally:
@@ -66,18 +70,18 @@ def library_folder(architecture):
     return "lib" if is_32_bit(architecture) else "lib64"
 
 
-def _extract(module, archive, folder, remedy):
-    # type: (Any, str, str, str) -> None
+def _extract(archive, folder, remedy):
+    # type: (str, str, str) -> None
     with open(archive, "rb") as stream:
         is_deb = stream.read(8) == b"!<arch>\n"
     if not is_deb:
-        _call(module, ["tar", "--extract", "--no-same-owner", "--file", archive, "--directory", folder], remedy)
+        programs.run(["tar", "--extract", "--no-same-owner", "--file", archive, "--directory", folder], _FAILED, remedy)
         return
-    _call(module, ["dpkg-deb", "--extract", archive, folder], remedy)
+    programs.run(["dpkg-deb", "--extract", archive, folder], _FAILED, remedy)
     tree = Tree(folder)
     for package in sorted({tree.resolve(path) or path for path in tree.glob("/var/*/*.deb")}):
         if not _NOT_FOR_COMPILING.search(os.path.basename(package)):
-            _call(module, ["dpkg-deb", "--extract", folder + package, folder], remedy)
+            programs.run(["dpkg-deb", "--extract", folder + package, folder], _FAILED, remedy)
         os.unlink(folder + package)
 
 
@@ -109,20 +113,10 @@ def _link_target_folders(folder, architecture):
             os.symlink(targets[0].lstrip("/") + inside, os.path.join(folder, name))
 
 
-def _publish(module, folder, path):
-    # type: (Any, str, str) -> None
+def _publish(folder, path):
+    # type: (str, str) -> None
     if os.path.lexists(path) and (os.path.islink(path) or not os.path.isdir(path) or os.listdir(path)):
         raise FleetError("%s exists, but is not that toolkit." % path, "Move it away and run again.")
-    _call(module, ["chown", "-hR", "0:0", folder])
-    _call(module, ["chmod", "-R", "a+rX,go-w,ug-s", folder])
-    _call(module, ["sync"])
+    for argv in (["chown", "-hR", "0:0", folder], ["chmod", "-R", "a+rX,go-w,ug-s", folder], ["sync"]):
+        programs.run(argv, _FAILED, _REMEDY)
     os.rename(folder, path)
-
-
-def _call(module, argv, remedy=_REMEDY):
-    # type: (Any, List[str], str) -> None
-    program = module.get_bin_path(argv[0], required=True)
-    status, dummy, errors = module.run_command([program] + argv[1:], expand_user_and_vars=False)
-    if status:
-        remedy = "Free some space in /usr/local." if "No space left" in errors else remedy
-        raise FleetError("Unpacking failed: %s" % errors.strip()[-500:], remedy)

@@ -7,121 +7,113 @@ __metaclass__ = type
 import hashlib
 import os
 
+from .. import programs
 from ..errors import FleetError
-from ..files import make_dirs, read_text, sync_path, write_atomically
+from ..files import read_text, remove_if_empty, remove_tree, sync_path, write_atomically
 from ..records import NOTHING, read_bytes, read_record, sealed
 from . import modes
+from .guard import hand_over
+from .record import CLOCKS, LEASE, RECORD, STATE_DIR
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, List, Optional  # noqa: F401
+    from typing import Any, Callable, Dict, Optional  # noqa: F401
+
+    from ..guard.guard import Guard  # noqa: F401
 
 FORMAT = 1
-_FOLDER = "/var/lib/edgebuild-power"
-_RECORD = _FOLDER + "/record.json"
-_CLOCKS = _FOLDER + "/clocks.conf"
 # Before L4T 32 the script is in the first user's home.
 _OLD_CLOCKS_TOOLS = ["/home/nvidia/jetson_clocks.sh", "/home/ubuntu/jetson_clocks.sh"]
+_REMEDY = "To build without it, unset power_fastest."
 
 
 def is_switched():
     # type: () -> bool
-    return os.path.exists(_RECORD)
+    return os.path.exists(RECORD)
 
 
-def has_tools(module):
-    # type: (Any) -> bool
-    return bool(module.get_bin_path("nvpmodel") or _clocks_tool(module))
+def find_tools():
+    # type: () -> Dict[str, str]
+    """The path of each that this host has."""
+    old = next(iter(filter(os.path.isfile, _OLD_CLOCKS_TOOLS)), None)
+    paths = {"nvpmodel": programs.locate("nvpmodel"), "jetson_clocks": programs.locate("jetson_clocks") or old}
+    return {name: path for name, path in paths.items() if path}
 
 
-def set_fastest(module):
-    # type: (Any) -> None
-    """An existing record is of the state before an earlier build, which is still the one to go back to."""
-    current, clocks_tool = _current_mode(module), _clocks_tool(module)
-    if not _read_record():
-        make_dirs(_FOLDER)
-        _remove(_CLOCKS)
-        if clocks_tool:
-            _run(module, [clocks_tool, "--store", _CLOCKS])
-            sync_path(_CLOCKS)
-        write_atomically(_RECORD, sealed({"format": FORMAT, "mode": current, "clocks_sha256": _clocks_sha256()}))
-    known = modes.parse_modes(read_text("/etc/nvpmodel.conf") or "")
-    for mode in [] if current is None else modes.faster_modes(known, current):
-        if _set_mode(module, mode.id):
-            break
-        module.warn("Power mode %s needs a reboot. To use it, run: sudo nvpmodel -m %d" % (mode.name, mode.id))
-    if clocks_tool:
-        _run(module, [clocks_tool])
+def set_fastest(guard, grace_seconds, warn):
+    # type: (Guard, Optional[int], Callable[[str], None]) -> None
+    """With a grace time, the guard is there before anything is raised."""
+    tools = find_tools()
+    if grace_seconds:
+        guard.install()
+    with guard.held_still():
+        current = modes.current_mode(programs.attempt(["nvpmodel", "-q"]).output)
+        # An existing record is of the state before an earlier build, which is still the one to go back to.
+        if not _read_record():
+            _write_record(current, tools)
+        if grace_seconds:
+            _leave_to_guard()
+            guard.keep_running()
+        known = modes.parse_modes(read_text("/etc/nvpmodel.conf") or "")
+        for mode in [] if current is None else modes.faster_modes(known, current):
+            if _set_mode(mode.id):
+                break
+            warn("Power mode %s needs a reboot. To use it, run: sudo nvpmodel -m %d" % (mode.name, mode.id))
+        if "jetson_clocks" in tools:
+            programs.run([tools["jetson_clocks"]], remedy=_REMEDY)
+        if grace_seconds:
+            guard.offer_lease(LEASE, grace_seconds)
 
 
-def restore(module):
-    # type: (Any) -> None
-    """The clocks first, as NVIDIA does: their file speaks of cores that the earlier mode may switch off."""
-    record, clocks_tool = _read_record(), _clocks_tool(module)
-    if record.get("clocks_sha256") not in (None, _clocks_sha256()):
-        module.warn("%s is damaged, so the clocks stay at their fastest until the next reboot." % _CLOCKS)
-    elif clocks_tool and os.path.exists(_CLOCKS):
-        code, output, errors = module.run_command([clocks_tool, "--restore", _CLOCKS])
-        if code:
-            module.warn("The clocks stay as they are until the next reboot: %s" % (output + errors).strip())
-    if record["mode"] not in (None, _current_mode(module)) and not _set_mode(module, record["mode"]):
-        module.warn("The earlier power mode needs a reboot. To return to it, run: sudo nvpmodel -m %d" % record["mode"])
-    _remove(_RECORD)
-    _remove(_CLOCKS)
-    if not os.listdir(_FOLDER):
-        os.rmdir(_FOLDER)
+def restore(guard):
+    # type: (Guard) -> None
+    """The guard's program does it, also for a switch that was made without a guard."""
+    with guard.held_still():
+        _leave_to_guard()
+    if guard.restore():
+        remove_if_empty(STATE_DIR)
+        return
+    with guard.held_still():  # A job holds the lease, so the guard restores after it.
+        if is_switched():
+            guard.keep_running()
+
+
+def _leave_to_guard():
+    # type: () -> None
+    record = _read_record()
+    if record:
+        hand_over(record["mode"], record.get("clocks_sha256") or _clocks_sha256(), find_tools())
+
+
+def _write_record(mode, tools):
+    # type: (Optional[int], Dict[str, str]) -> None
+    remove_tree(CLOCKS)
+    if "jetson_clocks" in tools:
+        programs.run([tools["jetson_clocks"], "--store", CLOCKS], "Storing the clocks failed", _REMEDY)
+        sync_path(CLOCKS)
+    write_atomically(RECORD, sealed({"format": FORMAT, "mode": mode, "clocks_sha256": _clocks_sha256()}))
 
 
 def _read_record():
     # type: () -> Dict[str, Any]
     remedy = (
         "It held the power mode to go back to. Set the one you want with `sudo nvpmodel -m NUMBER`, "
-        "run `sudo rm %s`, and reboot to reset the clocks." % _RECORD
+        "run `sudo rm %s`, and reboot to reset the clocks." % RECORD
     )
-    return read_record(_RECORD, {"format": int, "mode": (int, NOTHING)}, remedy, FORMAT) or {}
+    return read_record(RECORD, {"format": int, "mode": (int, NOTHING)}, remedy, FORMAT) or {}
 
 
 def _clocks_sha256():
     # type: () -> str
-    return hashlib.sha256(read_bytes(_CLOCKS)).hexdigest()
+    return hashlib.sha256(read_bytes(CLOCKS)).hexdigest()
 
 
-def _remove(path):
-    # type: (str) -> None
-    if os.path.lexists(path):
-        os.remove(path)
-
-
-def _clocks_tool(module):
-    # type: (Any) -> Optional[str]
-    return module.get_bin_path("jetson_clocks") or next(iter(filter(os.path.isfile, _OLD_CLOCKS_TOOLS)), None)
-
-
-def _current_mode(module):
-    # type: (Any) -> Optional[int]
-    tool = module.get_bin_path("nvpmodel")
-    return modes.current_mode(module.run_command([tool, "-q"])[1]) if tool else None
-
-
-def _set_mode(module, number):
-    # type: (Any, int) -> bool
+def _set_mode(number):
+    # type: (int) -> bool
     """False for a mode that needs a reboot, which is declined."""
-    argv = [module.get_bin_path("nvpmodel"), "-m", str(number)]
-    code, output, errors = module.run_command(argv, data="no")
+    status, output, errors = programs.attempt(["nvpmodel", "-m", str(number)], answer="no\n")
     if "Reboot required" in output + errors:
         return False
-    if code:
-        raise _failure(argv, output + errors)
+    if status:
+        raise FleetError("nvpmodel -m %d failed: %s" % (number, (output + errors).strip()), _REMEDY)
     return True
-
-
-def _run(module, argv):
-    # type: (Any, List[str]) -> None
-    code, output, errors = module.run_command(argv)
-    if code:
-        raise _failure(argv, output + errors)
-
-
-def _failure(argv, output):
-    # type: (List[str], str) -> FleetError
-    return FleetError("%s failed: %s" % (" ".join(argv), output.strip()), "To build without it, unset power_fastest.")

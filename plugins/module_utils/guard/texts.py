@@ -1,4 +1,4 @@
-"""The guard's program, and what starts it at boot.
+"""A guard's program, and what starts it at boot.
 
 It is a shell script because it runs as root, and the Python that Ansible uses may belong to the build's user.
 """
@@ -7,30 +7,44 @@ from __future__ import absolute_import, division, print_function
 
 __metaclass__ = type
 
-from . import record
+from collections import namedtuple
 
-SERVICE = "edgebuild-cuda"
+# What one guard looks after.
+#   service: the name of its unit and of its init script
+#   what: its name in messages
+#   record: the file, in a folder of root's, that exists while a change is in force
+#   run_dir: the folder of what must not outlive a boot, among it the lease, which is named lease-*
+#   put_back: shell code that defines put_back(). Each of its steps must bear repeating after a power cut
+#   boot_order: lines of the unit that say when the change can be undone at boot
+Subject = namedtuple("Subject", "service what record run_dir put_back boot_order")
+
+SEARCH_PATH = "/usr/sbin:/usr/bin:/sbin:/bin"
 STILL_HELD = 75
-
-_SETTINGS = "".join(
-    "%s=%s\n" % (name, getattr(record, name))
-    for name in ("LINK", "ORIGINAL", "RECORD", "RUN_DIR", "GRACE", "JOINED", "MUTEX", "GUARD_ALIVE")
-)
+# With this status put_back() says that trying again at once would not help.
+_GAVE_UP = 76
 
 _HEAD = """#!/bin/sh
-# Installed by edgebuild.fleet. Puts /usr/local/cuda back after a build has swapped it.
+# Installed by edgebuild.fleet. Puts %(what)s back after a build has changed it.
 #   watch    wait until no job holds the lease and none is expected, then restore
 #   restore  restore now, unless a job holds the lease
 # Descriptors: 7 shows that a guard is alive, 8 is the mutex for all state, 9 is the lease.
 set -eu
-export PATH=/usr/sbin:/usr/bin:/sbin:/bin
+export PATH=%(search_path)s
 umask 022
 cd /
+RECORD=%(record)s
+RUN_DIR=%(run_dir)s
+GRACE=$RUN_DIR/grace
+JOINED=$RUN_DIR/joined
+MUTEX=$RUN_DIR/mutex
+GUARD_ALIVE=$RUN_DIR/alive
+STILL_HELD=%(still_held)d
+GAVE_UP=%(gave_up)d
 """
 
 _BODY = r"""
-# Ends the program where no swap is in force. Descriptor 7 closes before the mutex,
-# so that whoever swaps next knows to start a new guard.
+# Ends the program where no change is in force. Descriptor 7 closes before the mutex,
+# so that whoever makes the next knows to start a new guard.
 lock_state() {
     umask 077; exec 8>>"$MUTEX"; umask 022
     flock 8 7>&-
@@ -46,20 +60,10 @@ job_is_expected() {
         [ "$now" -ge "$since" ] && [ "$now" -lt "$end" ]
 }
 
-# Every step can be repeated, and the record goes last: after a power cut the next run finishes the work.
-put_back() {
+# The record goes last: after a power cut the next run finishes the work.
+undo() {
     rm -f "$lease" "$GRACE" "$JOINED"
-    if [ -L "$ORIGINAL" ]; then
-        # A folder that appeared meanwhile is somebody's installation, and stays.
-        if [ -e "$LINK" ] && [ ! -L "$LINK" ]; then rm "$ORIGINAL"; else mv -T "$ORIGINAL" "$LINK"; fi
-    elif [ -e "$ORIGINAL" ]; then
-        [ ! -L "$LINK" ] || rm "$LINK"
-        [ ! -e "$LINK" ] || { echo "Something new is at $LINK; the original is kept at $ORIGINAL." >&2; exit 1; }
-        mv -T "$ORIGINAL" "$LINK"
-    elif grep -aqx original=absent "$RECORD" && [ -L "$LINK" ]; then
-        rm "$LINK"
-    fi
-    flush "${LINK%/*}"
+    put_back
     rm "$RECORD"
     flush "${RECORD%/*}"
 }
@@ -73,12 +77,12 @@ watch() {
     while true; do
         lock_state
         if flock -n 9; then
-            job_is_expected || { put_back; exec 7>&-; exit 0; }
+            job_is_expected || { undo; exec 7>&-; exit 0; }
             [ ! -e "$JOINED" ] || rm "$JOINED"
             exec 9>&- 8>&-
             sleep 0.25 7>&-
         else
-            # The expected job has come, unless this holder was already there when the swap was renewed.
+            # The expected job has come, unless this holder was already there when the change was renewed.
             [ -e "$JOINED" ] || rm -f "$GRACE"
             exec 8>&-
             flock 9 7>&-
@@ -91,7 +95,7 @@ restore() {
     lock_state
     # A job that has just reported its end may need a moment to exit.
     flock -w 2 9 || exit "$STILL_HELD"
-    put_back
+    undo
 }
 
 mkdir -p "$RUN_DIR"
@@ -102,32 +106,31 @@ case "${1:-}" in
 esac
 """
 
-SCRIPT = _HEAD + _SETTINGS + "STILL_HELD=%d\n" % STILL_HELD + _BODY
-
 # After a boot there is neither a lease nor a grace time, so watching restores at once.
-SYSTEMD_UNIT = """# Installed by edgebuild.fleet.
+_SYSTEMD_UNIT = """# Installed by edgebuild.fleet.
 [Unit]
-Description=Restore /usr/local/cuda after a build
+Description=Restore %(what)s after a build
 ConditionPathExists=%(record)s
-RequiresMountsFor=/usr/local %(record)s
+RequiresMountsFor=%(record)s
 DefaultDependencies=no
-After=local-fs.target
-Before=basic.target shutdown.target
+%(boot_order)s
+Before=shutdown.target
 Conflicts=shutdown.target
 
 [Service]
 ExecStart=/bin/sh %(guard)s watch
 Restart=on-failure
 RestartForceExitStatus=SIGHUP SIGINT SIGTERM SIGPIPE
+RestartPreventExitStatus=%(gave_up)d
 RestartSec=2
 StartLimitInterval=0
 
 [Install]
 WantedBy=multi-user.target
-""" % {"record": record.RECORD, "guard": record.GUARD}
+"""
 
 # Upstart, as on Ubuntu 14.04, runs these scripts too.
-INIT_SCRIPT = """#!/bin/sh
+_INIT_SCRIPT = """#!/bin/sh
 # Installed by edgebuild.fleet.
 ### BEGIN INIT INFO
 # Provides:          %(service)s
@@ -135,8 +138,18 @@ INIT_SCRIPT = """#!/bin/sh
 # Required-Stop:
 # Default-Start:     2 3 4 5
 # Default-Stop:
-# Short-Description: Restore /usr/local/cuda after a build
+# Short-Description: Restore %(what)s after a build
 ### END INIT INFO
 [ "$1" = start ] && [ -e %(record)s ] || exit 0
 exec /bin/sh %(guard)s restore
-""" % {"service": SERVICE, "record": record.RECORD, "guard": record.GUARD}
+"""
+
+Texts = namedtuple("Texts", "script systemd_unit init_script")
+
+
+def texts_for(subject, script_path):
+    # type: (Subject, str) -> Texts
+    values = dict(
+        subject._asdict(), guard=script_path, search_path=SEARCH_PATH, still_held=STILL_HELD, gave_up=_GAVE_UP
+    )
+    return Texts(_HEAD % values + subject.put_back + _BODY, _SYSTEMD_UNIT % values, _INIT_SCRIPT % values)
