@@ -6,7 +6,8 @@ import random
 from collections import deque
 from dataclasses import dataclass, field, replace
 
-from plugins.module_utils.governor import pacing, policy
+from plugins.module_utils.engines.bazel import pacing
+from plugins.module_utils.governor import policy
 from plugins.module_utils.governor.model import Action, Sample
 from plugins.module_utils.governor.profile import Profile
 
@@ -169,7 +170,7 @@ def _governed_pass(build: Build, profile: Profile, restarts: int, redoing: bool)
         if reason := rule.reason(sample, decision, profile, wanted, evicted):
             profile.abandon_running()
             return reason
-        bazel_is_held = decision.hold_bazel
+        bazel_is_held = decision.hold_server
         build.advance([one for one in build.compiles if one.admitted])
     profile.observe([])
     return "ended"

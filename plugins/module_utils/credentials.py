@@ -9,8 +9,6 @@ import re
 
 from ansible.module_utils.common.text.converters import to_native
 
-from .files import expand, read_lines, write_pieces_atomically
-
 try:
     from urllib.parse import unquote
 except ImportError:
@@ -18,7 +16,7 @@ except ImportError:
 
 MYPY = False
 if MYPY:
-    from typing import Iterable, List, Optional  # noqa: F401
+    from typing import Iterable, List  # noqa: F401
 
 MASK = "********"
 SECRET_NAME = re.compile(r"(?i)token$|secret|passw(or)?d|credential|signature|authorization|[_.-](key|pass|auth)$")
@@ -33,7 +31,6 @@ _PLAIN = re.compile(
     r"|(-[IL])?/(usr|opt|home|mnt|media|srv|tmp|var|etc|lib|bin|data)\b[\w./:+-]*)$"
 )
 _SHORTEST = 4
-_SERVER_LOGS = ("java.log*", "command.log", "execroot/*/bazel-out/_tmp/action*/std*")
 
 
 class Secrets:
@@ -92,19 +89,6 @@ def url_secrets(text):
 def without_credentials(text):
     # type: (str) -> str
     return re.sub(r"://(?:[^/\s]*:\S*|[^/\s]*)@", "://", text)
-
-
-def clear_server_logs(output_base, secrets=None):
-    # type: (str, Optional[Secrets]) -> None
-    """Bazel's server logs each command's flags, environment and output, and keeps what actions printed."""
-
-    def cleared(line):
-        # type: (str) -> str
-        return without_credentials(secrets.hide(line) if secrets else line)
-
-    for path in [path for pattern in _SERVER_LOGS for path in expand(output_base, pattern)]:
-        if not os.path.islink(path) and any(cleared(line) != line for line in read_lines(path)):
-            write_pieces_atomically(path, (cleared(line) for line in read_lines(path)))
 
 
 def _value_of(setting):

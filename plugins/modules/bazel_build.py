@@ -161,7 +161,7 @@ def build(module):
     services = {name: module.params[name] for name in SERVICES if module.params[name]}
     for name, url in services.items():
         remote.check_url(name, url)
-    return task.perform(module, state_dir, request, partial(bazel_job.run, services=services))
+    return task.perform(module, state_dir, request, partial(bazel_job.run, services=services), urls=services.values())
 
 
 def main():

@@ -3,11 +3,8 @@
 import tracemalloc
 
 import pytest
-from ansible_collections.edgebuild.fleet.plugins.module_utils.credentials import (
-    Secrets,
-    clear_server_logs,
-    possible_secrets,
-)
+from ansible_collections.edgebuild.fleet.plugins.module_utils.credentials import Secrets, possible_secrets
+from ansible_collections.edgebuild.fleet.plugins.module_utils.engines.bazel.server_logs import clear_server_logs
 
 
 @pytest.mark.parametrize("path", ["services/T1/made-up-9", "made-up-9", "bot12:made-up-9/send", "a/made-up-9?b=c"])
@@ -32,7 +29,7 @@ def test_a_large_log_loses_its_passwords_and_nothing_else_in_little_memory(tmp_p
     (tmp_path / "java.log").symlink_to(log.name)
 
     tracemalloc.start()
-    clear_server_logs(str(tmp_path))
+    clear_server_logs(str(tmp_path), Secrets())
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
 

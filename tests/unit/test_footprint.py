@@ -29,7 +29,7 @@ VmFlags: rd wr mr mw me ac
 
 
 def process(pid, rss_mb, parent=0, state="S", has_executed=False, faults=0):
-    return Process(pid, parent, 0, "python", state, 0, rss_mb, has_executed, faults)
+    return Process(pid, parent, 0, "python", state, 0, rss_mb, has_executed, faults, False)
 
 
 def test_the_maps_of_linux_3_10_are_understood():

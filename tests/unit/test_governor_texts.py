@@ -1,11 +1,11 @@
 """What the governor reads and writes: flags, Bazel's output, /proc and the journal."""
 
 import pytest
-from ansible_collections.edgebuild.fleet.plugins.module_utils.engines.bazel import dialect
+from ansible_collections.edgebuild.fleet.plugins.module_utils.engines.bazel import dialect, units
 from ansible_collections.edgebuild.fleet.plugins.module_utils.engines.bazel.bazel_output import BazelOutput, label_in
+from ansible_collections.edgebuild.fleet.plugins.module_utils.engines.bazel.pacing import Limits
 from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import FleetError
-from ansible_collections.edgebuild.fleet.plugins.module_utils.governor import journal, procfs, units
-from ansible_collections.edgebuild.fleet.plugins.module_utils.governor.model import Limits
+from ansible_collections.edgebuild.fleet.plugins.module_utils.governor import journal, procfs
 
 
 @pytest.mark.parametrize(

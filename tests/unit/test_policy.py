@@ -1,7 +1,9 @@
 """The governor's decisions."""
 
-from ansible_collections.edgebuild.fleet.plugins.module_utils.governor import cadence, pacing, policy
-from ansible_collections.edgebuild.fleet.plugins.module_utils.governor.model import Action, Curve, Limits, Sample
+from ansible_collections.edgebuild.fleet.plugins.module_utils.engines.bazel import pacing
+from ansible_collections.edgebuild.fleet.plugins.module_utils.engines.bazel.pacing import Limits
+from ansible_collections.edgebuild.fleet.plugins.module_utils.governor import cadence, policy
+from ansible_collections.edgebuild.fleet.plugins.module_utils.governor.model import Action, Curve, Sample
 from ansible_collections.edgebuild.fleet.plugins.module_utils.governor.profile import Profile, loads
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -22,7 +24,7 @@ def rising(peak_mb, cpu_s):
 
 def test_with_ample_memory_the_furthest_actions_get_the_cores():
     decision = policy.decide(sample(action(1, 20, 0.1), action(2, 300, 9), action(3, 200, 5)), Profile())
-    assert (decision.run, decision.evict, decision.hold_bazel) == ({2, 3}, set(), False)
+    assert (decision.run, decision.evict, decision.hold_server) == ({2, 3}, set(), False)
 
 
 def test_a_known_big_unit_waits_while_a_small_one_overtakes_it():
@@ -56,7 +58,7 @@ def test_an_archiver_waits_neither_for_a_core_nor_for_a_compilers_memory():
 
 def test_the_eviction_that_loses_least_work_is_chosen():
     decision = policy.decide(sample(action(1, 1200, 90), action(2, 500, 30), action(3, 400, 8)), Profile())
-    assert (decision.evict, decision.hold_bazel, decision.hopeless) == ({3}, True, False)
+    assert (decision.evict, decision.hold_server, decision.hopeless) == ({3}, True, False)
 
 
 def test_swap_spares_the_eviction_and_a_unit_larger_than_ram_runs_alone():

@@ -38,7 +38,7 @@ class Cadence:
 def seconds_until_next_sample(sample, decision, growth_mb_per_s, cost_s):
     # type: (Sample, Decision, float, float) -> float
     """Before the fastest allocators can use up the headroom, whatever that costs."""
-    growing = max(1, len(decision.run)) if decision.hold_bazel else sample.cores
+    growing = max(1, len(decision.run)) if decision.hold_server else sample.cores
     leeway_mb = max(0, sample.slack_mb) + HEADROOM * sample.resident_mb
     affordable_s = min(max(cost_s / _SHARE_OF_A_CORE, 0.1), 2)
     return min(max(leeway_mb / (growing * growth_mb_per_s), 0.005), affordable_s)

@@ -10,23 +10,24 @@ import signal
 import sys
 import traceback
 
-from . import ending, journal
+from . import journal, signals
+from .dead_mans_switch import DeadMansSwitch
 from .tree import TreeReader
-from .will import Will
 
 MYPY = False
 if MYPY:
     from typing import Callable, List  # noqa: F401
 
     from .state_dir import StateDir  # noqa: F401
+    from .tool import Tool  # noqa: F401
 
 _PR_SET_CHILD_SUBREAPER = 36
 _CRASHES = (signal.SIGSEGV, signal.SIGBUS, signal.SIGILL, signal.SIGFPE, signal.SIGABRT)
 _FRAMES_SHOWN = 4
 
 
-def detach(supervise, state, kept_descriptors):
-    # type: (Callable[[Will], None], StateDir, List[int]) -> None
+def detach(supervise, state, tool, kept_descriptors):
+    # type: (Callable[[DeadMansSwitch], None], StateDir, Tool, List[int]) -> None
     """Run supervise() in the background. The kept descriptors, and so their locks, last until all has ended.
 
     Ansible deletes the module's code as soon as the task ends, so supervise() may import none of it.
@@ -37,18 +38,18 @@ def detach(supervise, state, kept_descriptors):
         os.setsid()
         os.chdir("/")
         _replace_descriptors(state.log, kept_descriptors)
-        will = Will(kept_descriptors[-1])
-        _fork(lambda: _keep(supervise, state, will), state)
+        switch = DeadMansSwitch(kept_descriptors[-1])
+        _fork(lambda: _keep(supervise, state, tool, switch), state)
 
     os.waitpid(_fork(leave_session, state), 0)
 
 
-def _keep(supervise, state, will):
-    # type: (Callable[[Will], None], StateDir, Will) -> None
+def _keep(supervise, state, tool, switch):
+    # type: (Callable[[DeadMansSwitch], None], StateDir, Tool, DeadMansSwitch) -> None
     def adopt_and_supervise():
         # type: () -> None
         _adopt_orphans()
-        supervise(will)
+        supervise(switch)
 
     _adopt_orphans()
     supervisor = _fork(adopt_and_supervise, state)
@@ -59,8 +60,8 @@ def _keep(supervise, state, will):
         journal.remark(state.journal, "crash", text="Python died of signal %d" % os.WTERMSIG(status))
     elif os.WIFSIGNALED(status):
         journal.remark(state.journal, "killed", signal=os.WTERMSIG(status))
-    ending.end_in_order(state, TreeReader([os.getpid()], own=[os.getpid()]))
-    will.revoke()
+    signals.end_in_order(TreeReader(tool, [os.getpid()], own=[os.getpid()]), tool)
+    switch.disarm()
     try:
         while os.waitpid(-1, os.WNOHANG)[0]:
             pass
@@ -91,7 +92,7 @@ def _describe_crash():
 
 def _adopt_orphans():
     # type: () -> None
-    """Bazel's server detaches itself. This keeps it among our descendants, where it can be found."""
+    """A build tool's server detaches itself. This keeps it among our descendants, where it can be found."""
     if ctypes.CDLL(None, use_errno=True).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0):
         raise OSError(ctypes.get_errno(), "prctl(PR_SET_CHILD_SUBREAPER) failed; Linux 3.4 or later is needed")
 

@@ -1,4 +1,4 @@
-"""Stops a job while its disk still has room for Bazel to record what is finished."""
+"""Stops a job while its disk still has room for the build tool to record what is finished."""
 
 from __future__ import absolute_import, division, print_function
 

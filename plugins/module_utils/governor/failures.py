@@ -9,30 +9,20 @@ from ..errors import FleetError
 from ..sizes import format_size
 from .forecast import UNFINISHED_GROWTH
 from .policy import HEADROOM
-from .units import output_paths, target_of
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, List, Optional, Sequence  # noqa: F401
+    from typing import Any, Dict, Optional, Sequence  # noqa: F401
 
     from .model import Sample  # noqa: F401
 
-_LONGEST_EVIDENCE = 500
+LONGEST_EVIDENCE = 500
 
 
 def failure(cause, diagnosis):
     # type: (str, Dict[str, Any]) -> FleetError
-    evidence = [line[:_LONGEST_EVIDENCE] for line in diagnosis["evidence"]]
+    evidence = [line[:LONGEST_EVIDENCE] for line in diagnosis["evidence"]]
     return FleetError(cause, diagnosis["remedy"], diagnosis=dict(diagnosis, evidence=evidence))
-
-
-def naming_target(diagnosis, error):
-    # type: (Dict[str, Any], List[str]) -> Dict[str, Any]
-    """Add the failed target to the evidence where Bazel's message leaves it out."""
-    targets = [target for target in map(target_of, output_paths("\n".join(error))) if target]
-    if not targets or any(targets[0] in line[:_LONGEST_EVIDENCE] for line in diagnosis["evidence"]):
-        return diagnosis
-    return dict(diagnosis, evidence=["In target %s:" % targets[0]] + diagnosis["evidence"])
 
 
 def does_not_fit(what, size_mb, sample, limit_mb, kind, evidence=(), known_mb=0):

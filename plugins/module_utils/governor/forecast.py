@@ -22,7 +22,7 @@ _LOOKAHEAD_S = 0.5
 # An action that is this much larger or slower than its curve has been changed, and is taken as unknown.
 _LARGER = 1.1
 _SLOWER = 1.5
-# When an action ends, Bazel starts the next, which has about this much by the time it is held.
+# When an action ends, the tool starts the next, which has about this much by the time it is held.
 _SUCCESSOR_MB = 30
 
 

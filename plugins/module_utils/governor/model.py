@@ -6,7 +6,7 @@ __metaclass__ = type
 
 from collections import namedtuple
 
-# One child of Bazel's server with all its descendants.
+# One child of the build tool's server with all its descendants.
 #   unit: a name that is the same in every run, or "" when it has none
 #   mb: resident plus swapped out
 #   growth: MB per second, lately
@@ -15,19 +15,16 @@ from collections import namedtuple
 #   admitted: the last decision let it run
 Action = namedtuple("Action", "id unit mb cpu_s growth idle_s age_s admitted")
 
-#   resident_mb: the whole build, Bazel and the supervisor included
+#   resident_mb: the whole build, the tool and the supervisor included
 #   room_mb: the RAM that all actions together may use
 #   slack_mb: what may still be allocated before the limit is broken or the kernel kills
 #   squeezed: other programs hold memory that the build had lately, so waiting may help
 Sample = namedtuple("Sample", "time cores actions resident_mb swapped_mb room_mb slack_mb squeezed")
 
 #   run, evict: ids of actions; all others are held
-#   hold_bazel: Bazel's server is held too, so that it starts nothing new
+#   hold_server: the build tool's server is held too, so that it starts nothing new
 #   hopeless: nothing is left to evict and the build still does not fit
-Decision = namedtuple("Decision", "run evict hold_bazel hopeless")
+Decision = namedtuple("Decision", "run evict hold_server hopeless")
 
 # The highest memory in each equal slice of a unit's CPU time. An incomplete curve is from a killed attempt.
 Curve = namedtuple("Curve", "cpu_s mb complete")
-
-# What one pass tells Bazel.
-Limits = namedtuple("Limits", "jobs ram_mb heap_mb")

@@ -26,7 +26,7 @@ _BEGUN_S = 1.0
 _OVERRUN = 0.1
 # Nothing more overtakes an action that has waited this many times as long as the longest running one takes.
 _MOST_OVERTAKING = 20
-# With less than this to spare, whatever Bazel started would be evicted at once.
+# With less than this to spare, whatever the server started would be evicted at once.
 _SPAWN_ROOM_MB = 100
 # No compiler is this small. An archiver is, and ends at once; held, it would block its slot and every other link.
 _SLIGHT_MB = 20
@@ -40,11 +40,11 @@ def decide(sample, profile):
     evicted = frozenset(action.id for action in victims)
     slack_mb = sample.slack_mb + sum(action.mb for action in victims)
     if slack_mb < 0:
-        return Decision(frozenset(), evicted, hold_bazel=bool(actions), hopeless=not sample.squeezed)
+        return Decision(frozenset(), evicted, hold_server=bool(actions), hopeless=not sample.squeezed)
 
     running = _admit([action for action in actions if action.id not in evicted], sample, profile)
-    hold_bazel = (bool(victims) or slack_mb < _SPAWN_ROOM_MB) and any(action.idle_s < _DORMANT_S for action in running)
-    return Decision(frozenset(action.id for action in running), evicted, hold_bazel, hopeless=False)
+    hold_server = (bool(victims) or slack_mb < _SPAWN_ROOM_MB) and any(action.idle_s < _DORMANT_S for action in running)
+    return Decision(frozenset(action.id for action in running), evicted, hold_server, hopeless=False)
 
 
 def takes_a_core(action):

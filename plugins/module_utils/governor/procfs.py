@@ -16,7 +16,8 @@ MYPY = False
 if MYPY:
     from typing import List, Optional, Set  # noqa: F401
 
-Process = namedtuple("Process", "pid parent session name state cpu_s rss_mb has_executed faults")
+#   is_wrapper: it only waits for an action, which the tree's reader knows from the build tool
+Process = namedtuple("Process", "pid parent session name state cpu_s rss_mb has_executed faults is_wrapper")
 #   proportional_mb: each page divided among those that map it
 #   writable_mb: the part of shared_mb that a write would copy
 #   huge_mb: the part of writable_mb that is copied a huge page at a time
@@ -70,6 +71,7 @@ def parse_stat(text):
         rss_mb=int(fields[21]) * PAGE_MB,
         has_executed=not int(fields[6]) & _PF_FORKNOEXEC,
         faults=int(fields[7]) + int(fields[9]),
+        is_wrapper=False,
     )
 
 

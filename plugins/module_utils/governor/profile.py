@@ -34,6 +34,7 @@ class Profile:
     def __init__(self, curves=None, heap_mb=0):
         # type: (Optional[Dict[str, Curve]], int) -> None
         self.curves = curves or {}
+        # What the build tool needed for itself, which only its engine uses.
         self.heap_mb = heap_mb
         # Units killed in this run that have not finished since.
         self.owed = set()  # type: Set[str]

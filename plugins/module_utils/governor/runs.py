@@ -14,9 +14,10 @@ from ansible.module_utils.common.text.converters import to_native
 from ansible.module_utils.common.warnings import warn
 
 from ..cuda import lease as leases
+from ..engines.bazel.tool import Bazel
 from ..errors import FleetError
 from ..records import set_aside
-from . import daemon, ending, journal, procfs
+from . import daemon, journal, procfs, signals
 from .reporter import read_progress
 from .supervisor import Supervisor
 from .tree import TreeReader, marked_pids
@@ -26,6 +27,7 @@ if MYPY:
     from typing import Any, Callable, Dict, Iterator, List, Optional  # noqa: F401
 
     from .state_dir import StateDir  # noqa: F401
+    from .tool import Tool  # noqa: F401
 
     Job = Callable[[Supervisor], Dict[str, Any]]
     Run = Dict[str, Any]
@@ -54,7 +56,8 @@ def start(state, digest, limit_mb, lease_paths, job):
         _begin_journal(state, previous, run_id, digest=digest, limit_mb=limit_mb, boot=procfs.boot_id())
         _end_leftovers(state)
         _clear(state)
-        daemon.detach(lambda will: Supervisor(state, run_id, limit_mb, will).run(job), state, kept)
+        tool = _tool_for(state)
+        daemon.detach(lambda switch: Supervisor(state, run_id, limit_mb, tool, switch).run(job), state, tool, kept)
         for descriptor in kept:
             os.close(descriptor)
         return _look(state) or {}
@@ -103,6 +106,7 @@ def stop(state):
             return _end_leftovers(state)
         os.close(os.open(state.stop_request, os.O_WRONLY | os.O_CREAT, 0o644))
         os.close(_open_locked(state.running_lock, fcntl.LOCK_EX))
+        _end_leftovers(state)
         return True
 
 
@@ -113,6 +117,12 @@ def last_change(run):
         return ""
     unchanged = run["end"] and run["end"].get("changed") is False
     return run["last_change"] if unchanged else run["run_id"]
+
+
+def _tool_for(state):
+    # type: (StateDir) -> Tool
+    """The one place where the governor is given its tool. Any command may run Bazel, so every job has it."""
+    return Bazel(state)
 
 
 def _look(state):
@@ -157,10 +167,12 @@ def _open_locked(path, operation):
 
 def _end_leftovers(state):
     # type: (StateDir) -> bool
-    """Of a run whose supervisor and keeper were both killed."""
-    pids = marked_pids("%s=%s" % next(iter(state.marker.items())))
+    """Of a run whose supervisor and keeper were both killed, or whose host went down."""
+    tool, pids = _tool_for(state), marked_pids("%s=%s" % next(iter(state.marker.items())))
     if pids:
-        ending.end_in_order(state, TreeReader(pids))
+        signals.end_in_order(TreeReader(tool, pids), tool)
+    else:
+        tool.tidy(None)
     return bool(pids)
 
 
@@ -168,6 +180,6 @@ def _clear(state):
     # type: (StateDir) -> None
     if os.path.exists(state.log):
         os.rename(state.log, state.log + ".previous")
-    for path in (state.stop_request, state.progress, state.earlier_log, state.closing_command, state.private_flags):
+    for path in (state.stop_request, state.progress, state.earlier_log):
         if os.path.exists(path):
             os.remove(path)

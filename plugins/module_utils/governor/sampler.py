@@ -7,12 +7,12 @@ __metaclass__ = type
 from . import footprint, procfs, signals
 from .model import Action, Sample
 from .policy import HEADROOM
-from .units import unit_of
 
 MYPY = False
 if MYPY:
     from typing import AbstractSet, Dict, List, Optional  # noqa: F401
 
+    from .tool import Tool  # noqa: F401
     from .tree import Tree  # noqa: F401
 
 # After this long, memory that other programs took is no longer expected back.
@@ -21,7 +21,7 @@ _GROWTH_HALF_LIFE_S = 0.2
 # The power mode may change under a build.
 _CORES_EVERY_S = 10
 # Beside the actions, which go by their pids, there are two more families.
-_BAZEL_AND_GOVERNOR, _COMMAND = -1, -2
+_SERVERS_AND_GOVERNOR, _COMMAND = -1, -2
 
 
 def reserve_mb(total_mb):
@@ -31,8 +31,9 @@ def reserve_mb(total_mb):
 
 
 class Sampler:
-    def __init__(self, limit_mb):
-        # type: (Optional[int]) -> None
+    def __init__(self, tool, limit_mb):
+        # type: (Tool, Optional[int]) -> None
+        self._tool = tool
         self._limit_mb = float("inf") if limit_mb is None else (1 - HEADROOM) * limit_mb
         self._cores, self._cores_due_at = 0, 0.0
         self._actions = {}  # type: Dict[int, Action]
@@ -56,7 +57,7 @@ class Sampler:
         }
         self._time = now
 
-        overhead_mb = sizes[_BAZEL_AND_GOVERNOR] + sizes[_COMMAND]
+        overhead_mb = sizes[_SERVERS_AND_GOVERNOR] + sizes[_COMMAND]
         resident_mb = sum(sizes.values())
         kept_mb = overhead_mb + sum(sizes[pid] for pid in living)
         spare_mb = host.available_mb + resident_mb - reserve_mb(host.total_mb)
@@ -75,7 +76,7 @@ class Sampler:
     def _resident_sizes(self, tree, dying, now):
         # type: (Tree, AbstractSet[int], float) -> Dict[int, float]
         """Each family's size. Their sum is over the limit only by a census of this very moment."""
-        families = {_BAZEL_AND_GOVERNOR: tree.own + tree.servers, _COMMAND: tree.others}
+        families = {_SERVERS_AND_GOVERNOR: tree.own + tree.servers, _COMMAND: tree.others}
         families.update(tree.actions)
         families = {key: footprint.with_own_memory(family) for key, family in families.items()}
         gone = [self._censuses.pop(key) for key in set(self._censuses) - set(families)]
@@ -122,7 +123,7 @@ class Sampler:
         kept = 0.5 ** (elapsed_s / _GROWTH_HALF_LIFE_S)
         return Action(
             id=pid,
-            unit=before.unit or unit_of("\0".join(procfs.read_strings(pid, "cmdline"))),
+            unit=before.unit or self._tool.unit_of(procfs.read_strings(pid, "cmdline")),
             mb=mb,
             cpu_s=cpu_s,
             # A held action is taken to go on as it left off.

@@ -1,4 +1,4 @@
-"""Holding, resuming and ending the build's processes."""
+"""Starting, holding, resuming and ending the build's processes."""
 
 from __future__ import absolute_import, division, print_function
 
@@ -6,28 +6,43 @@ __metaclass__ = type
 
 import os
 import signal
+import subprocess
 import time
 
+from ..paths import raw
 from . import procfs
 from .tree import action_processes
 
 MYPY = False
 if MYPY:
-    from typing import Iterable, List  # noqa: F401
+    from typing import IO, Dict, Iterable, List, Optional  # noqa: F401
 
+    from ..credentials import Secrets  # noqa: F401
+    from .tool import Tool  # noqa: F401
     from .tree import Tree, TreeReader  # noqa: F401
 
-# Bazel answers slowly on a board that swaps.
-BAZEL_PATIENCE_S = 120
+# A server answers slowly on a board that swaps.
+SERVER_PATIENCE_S = 120
 _TERMINATE_PATIENCE_S = 10
-# These only wait for the action, and must never be held: an old sandbox that gets SIGCONT just as it forks passes the
-# signal on to itself for ever.
-_WRAPPERS = ("linux-sandbox", "namespace-sandb", "process-wrapper")
+
+
+def spawn(argv, directory, environment, stream=None):
+    # type: (List[str], str, Dict[str, str], Optional[IO[str]]) -> subprocess.Popen[bytes]
+    return subprocess.Popen(
+        [raw(word) for word in argv],
+        cwd=raw(directory),
+        env={raw(name): raw(value) for name, value in environment.items()},
+        close_fds=True,
+        preexec_fn=_reset,
+        stdin=stream,
+        stdout=stream,
+        stderr=stream,
+    )
 
 
 def holdable(processes):
     # type: (Iterable[procfs.Process]) -> List[procfs.Process]
-    return [process for process in processes if process.name not in _WRAPPERS]
+    return [process for process in processes if not process.is_wrapper]
 
 
 def hold(processes):
@@ -54,13 +69,13 @@ def kill(processes):
 
 def evict(processes):
     # type: (Iterable[procfs.Process]) -> None
-    """The wrapper lives to report the kill. Without it, Bazel 6 sees an I/O error of its sandbox."""
+    """The wrapper lives to report the kill."""
     kill(holdable(processes))
 
 
 def offer_to_oom_killer(pid):
     # type: (int) -> None
-    """Should the kernel have to kill after all, let it take an action, not Bazel or sshd."""
+    """Should the kernel have to kill after all, let it take an action, not the build tool or sshd."""
     try:
         with open("/proc/%d/oom_score_adj" % pid, "w") as stream:
             stream.write("900")
@@ -70,11 +85,11 @@ def offer_to_oom_killer(pid):
 
 def interrupt(reader):
     # type: (TreeReader) -> None
-    """End the running command as Ctrl-C would, so that Bazel keeps every finished action. Its server stays."""
+    """End the running command as Ctrl-C would, so that the tool keeps every finished action. Its server stays."""
     tree = reader.read()
     resume_all(tree.servers + tree.others)
     _send(commands(tree), signal.SIGINT)
-    deadline = procfs.uptime() + (BAZEL_PATIENCE_S if tree.servers else _TERMINATE_PATIENCE_S)
+    deadline = procfs.uptime() + (SERVER_PATIENCE_S if tree.servers else _TERMINATE_PATIENCE_S)
     while (commands(tree) or tree.actions) and procfs.uptime() < deadline:
         # Their work is lost anyway, and resuming them all at once could break the memory limit.
         kill(action_processes(tree))
@@ -88,14 +103,23 @@ def end_all(reader, at_once=False):
     started = procfs.uptime()
     tree = reader.read()
     _send(tree.servers, signal.SIGTERM)
-    while (tree.servers or tree.others) and procfs.uptime() < started + BAZEL_PATIENCE_S:
+    while (tree.servers or tree.others) and procfs.uptime() < started + SERVER_PATIENCE_S:
         overdue = at_once or procfs.uptime() > started + _TERMINATE_PATIENCE_S
         kill(action_processes(tree) + tree.others + (tree.servers if overdue else []))
         time.sleep(0.02)
         tree = reader.read()
 
 
-def reset():
+def end_in_order(reader, tool, secrets=None):
+    # type: (TreeReader, Tool, Optional[Secrets]) -> None
+    """Ends all of a job's processes without losing finished work."""
+    interrupt(reader)
+    tool.save_work(reader.read().servers)
+    end_all(reader)
+    tool.tidy(secrets)
+
+
+def _reset():
     # type: () -> None
     """For a new child, which would inherit what Python and the keeper ignore."""
     for number in (signal.SIGINT, signal.SIGPIPE):
@@ -104,7 +128,7 @@ def reset():
 
 def commands(tree):
     # type: (Tree) -> List[procfs.Process]
-    """With --batch, Bazel's JVM is itself the command, and has not left our session as a server does."""
+    """A server that has not left our session was started in the foreground, and so is itself the command."""
     return tree.others + [server for server in tree.servers if server.session == os.getsid(0)]
 
 

@@ -21,7 +21,7 @@ _MARK = ".edgebuild-job"
 # A profile is put there before the first run.
 _BEFORE_A_RUN = frozenset(["profile.json"])
 _OWN = re.compile(
-    r"(journal\.jsonl|(checkpoint|closing|profile|progress|source|steps)\.json)(\.damaged(-\d+)?)?$|build\.log(\.1|\.previous)?$"
+    r"(journal\.jsonl|(checkpoint|closing|profile|progress|servers|source|steps)\.json)(\.damaged(-\d+)?)?$|build\.log(\.1|\.previous)?$"
     r"|(running|client)\.lock$|private\.bazelrc$|stop$|\.edgebuild-(job|reserve|tmp)$"
 )
 _OWN_BEFORE_THE_MARK = ("reserve", "tmp")
@@ -35,6 +35,8 @@ class StateDir:
         self.journal = os.path.join(self.path, "journal.jsonl")
         self.log = os.path.join(self.path, "build.log")
         self.earlier_log = self.log + ".1"
+        # These four are the engine's.
+        self.servers = os.path.join(self.path, "servers.json")
         self.closing_command = os.path.join(self.path, "closing.json")
         self.private_flags = os.path.join(self.path, "private.bazelrc")
         self.checkpoint = os.path.join(self.path, "checkpoint.json")

@@ -10,11 +10,9 @@ import shutil
 import signal
 import sys
 
-from ..credentials import clear_server_logs
-from ..engines.bazel.action_cache import Checkpointer
 from ..errors import FleetError
 from ..files import make_dirs
-from . import disk, ending, journal, policy, procfs, signals
+from . import disk, journal, policy, procfs, signals
 from .cadence import Cadence
 from .log import Log
 from .profile import Profile
@@ -27,10 +25,11 @@ if MYPY:
     import subprocess  # noqa: F401
     from typing import Any, Callable, Dict, FrozenSet, Iterator, List, Optional, Set, Tuple  # noqa: F401
 
+    from .dead_mans_switch import DeadMansSwitch  # noqa: F401
     from .model import Action, Decision, Sample  # noqa: F401
     from .state_dir import StateDir  # noqa: F401
+    from .tool import Tool  # noqa: F401
     from .tree import Tree  # noqa: F401
-    from .will import Will  # noqa: F401
 
 _MOST_RECORDED_EVICTIONS = 1000
 
@@ -40,8 +39,8 @@ class Stopped(Exception):
 
 
 class Supervisor:
-    def __init__(self, state, run_id, limit_mb, will):
-        # type: (StateDir, str, Optional[int], Will) -> None
+    def __init__(self, state, run_id, limit_mb, tool, switch):
+        # type: (StateDir, str, Optional[int], Tool, DeadMansSwitch) -> None
         self.state = state
         self.run_id = run_id
         self.limit_mb = limit_mb
@@ -50,11 +49,11 @@ class Supervisor:
         self.evicted = []  # type: List[Action]
         self.exit_code = None  # type: Optional[int]
         self.peak_mb = 0.0
-        self._will = will
+        self._tool = tool
+        self._switch = switch
         self._cadence = Cadence()
-        self._checkpointer = Checkpointer(state)
-        self._reader = TreeReader([os.getppid(), os.getpid()], own=[os.getppid(), os.getpid()])
-        self._sampler = Sampler(limit_mb)
+        self._reader = TreeReader(tool, [os.getppid(), os.getpid()], own=[os.getppid(), os.getpid()])
+        self._sampler = Sampler(tool, limit_mb)
         self._child = None  # type: Optional[subprocess.Popen[bytes]]
         self._admitted = frozenset()  # type: FrozenSet[int]
         self._dying = set()  # type: Set[int]
@@ -83,8 +82,7 @@ class Supervisor:
         # type: (str, Optional[int]) -> None
         """For a job of several steps, each of which begins as a job of its own would."""
         self.end_commands()
-        self.limit_mb, self._sampler, self.profile = limit_mb, Sampler(limit_mb), Profile()
-        self._checkpointer = Checkpointer(self.state)
+        self.limit_mb, self._sampler, self.profile = limit_mb, Sampler(self._tool, limit_mb), Profile()
         self.progress.clear()
         self.progress.update(step=label, stage="running")
         sample, self._reported_at = self.sample(), 0.0
@@ -93,10 +91,8 @@ class Supervisor:
     def end_commands(self):
         # type: () -> None
         """Ends all that was started, and keeps its finished work."""
-        self._checkpointer.finish()
-        ending.end_in_order(self.state, self._reader)
+        signals.end_in_order(self._reader, self._tool, self.log.secrets)
         shutil.rmtree(self.state.tmp, ignore_errors=True)
-        self._clear_server_logs()
 
     def record(self, event, **fields):
         # type: (str, **Any) -> int
@@ -105,22 +101,25 @@ class Supervisor:
         journal.append(self.state.journal, event, elapsed_s=elapsed_s, **fields)
         return elapsed_s
 
-    def start(self, argv, directory, environment, closing_argv=None):
-        # type: (List[str], str, Dict[str, str], Optional[List[str]]) -> None
-        """`closing_argv` is run when the job ends, unless the command has succeeded."""
+    def start(self, argv, directory, environment):
+        # type: (List[str], str, Dict[str, str]) -> None
         # Killed compilers leave large files behind, and /tmp may be in RAM or on a small eMMC.
         shutil.rmtree(self.state.tmp, ignore_errors=True)
         make_dirs(self.state.tmp)
-        variables = dict(os.environ, TMPDIR=self.state.tmp)
-        variables.update(environment, **self.state.marker)
         self.log.skip_to_end()
         self.exit_code, self.evicted = None, []
-        if closing_argv:
-            ending.set_closing_command(self.state, closing_argv, directory, variables)
+        self._tool.notice(argv, directory)
         try:
-            self._child = ending.spawn(argv, directory, variables)
+            self._child = signals.spawn(argv, directory, self.variables(environment))
         except OSError as error:
             raise FleetError("Cannot run %s in %s: %s." % (argv[0], directory, error.strerror))
+
+    def variables(self, environment):
+        # type: (Dict[str, str]) -> Dict[str, str]
+        """The whole environment of a command that is given this one."""
+        variables = dict(os.environ, TMPDIR=self.state.tmp)
+        variables.update(environment, **self.state.marker)
+        return variables
 
     def watch(self):
         # type: () -> Iterator[Tuple[Sample, Decision]]
@@ -132,14 +131,12 @@ class Supervisor:
             decision = policy.decide(sample, self.profile)
             self._apply(decision, sample, tree)
             self._look_after_disk(tree)
-            self._checkpointer.tend(tree.servers, sample.time)
+            self._tool.tend(tree.servers, sample.time)
             self._report(sample, decision)
             yield sample, decision
             self._cadence.wait(sample, decision)
         signals.resume(self._reader.read().servers)
-        if not self.exit_code:
-            ending.drop_closing_command(self.state)
-        else:
+        if self.exit_code:
             disk.check(self.state.path)
 
     @contextlib.contextmanager
@@ -147,7 +144,7 @@ class Supervisor:
         # type: () -> Iterator[None]
         """For work that may block: nothing grows or writes unwatched. The next decision resumes the actions."""
         tree = self._reader.read()
-        self._will.update(tree)
+        self._switch.update(tree)
         signals.hold(tree.servers + tree.others + action_processes(tree))
         try:
             yield
@@ -157,15 +154,10 @@ class Supervisor:
     def sample(self, tree=None):
         # type: (Optional[Tree]) -> Sample
         tree = tree or self._reader.read()
-        self._will.update(tree)
+        self._switch.update(tree)
         sample = self._sampler.sample(tree, self._admitted, self._dying)
         self.peak_mb = max(self.peak_mb, sample.resident_mb)
         return sample
-
-    @property
-    def output_base(self):
-        # type: () -> str
-        return self._checkpointer.output_base
 
     def note(self, text):
         # type: (str) -> None
@@ -200,14 +192,6 @@ class Supervisor:
         finally:
             disk.release_reserve(self.state.reserve)
 
-    def _clear_server_logs(self):
-        # type: () -> None
-        try:
-            if self.output_base:
-                clear_server_logs(self.output_base, self.log.secrets)
-        except EnvironmentError:  # A full disk must not hide how the job ended. The next job tries again.
-            pass
-
     def _apply(self, decision, sample, tree):
         # type: (Decision, Sample, Tree) -> None
         victims = [action for action in sample.actions if action.id in decision.evict]
@@ -219,7 +203,7 @@ class Supervisor:
         for action in sample.actions:
             # Recording an eviction may block for long, and nothing may grow unwatched meanwhile.
             (signals.resume if action.id in decision.run and not victims else signals.hold)(tree.actions[action.id])
-        (signals.hold if decision.hold_bazel else signals.resume)(tree.servers)
+        (signals.hold if decision.hold_server else signals.resume)(tree.servers)
         for action in victims:
             self.evict(action)
         for action in victims:
@@ -234,7 +218,7 @@ class Supervisor:
 
     def _look_after_disk(self, tree):
         # type: (Tree) -> None
-        # An action runs inside Bazel's output folder, wherever that is.
+        # An action runs inside the tool's output folder, wherever that is.
         for folder in [self.state.path] + ["/proc/%d/cwd" % pid for pid in list(tree.actions)[:1]]:
             disk.check(folder)
         if self.log.is_full():

@@ -22,7 +22,7 @@ from .state_dir import StateDir
 
 MYPY = False
 if MYPY:
-    from typing import Any, Callable, Dict, List, Optional  # noqa: F401
+    from typing import Any, Callable, Dict, Iterable, List, Optional  # noqa: F401
 
     from .supervisor import Supervisor  # noqa: F401
 
@@ -41,9 +41,12 @@ SHARED_OPTIONS = {
 }
 
 
-def perform(module, state_dir, request, job, is_up_to_date=None):
-    # type: (Any, str, Request, Callable[[Supervisor, Request], Dict[str, Any]], Optional[Callable[[Request], bool]]) -> Dict[str, Any]  # noqa: E501
-    """The request is all that decides what the job does. Without is_up_to_date, only running it can tell."""
+def perform(module, state_dir, request, job, is_up_to_date=None, urls=()):
+    # type: (Any, str, Request, Callable[[Supervisor, Request], Dict[str, Any]], Optional[Callable[[Request], bool]], Iterable[str]) -> Dict[str, Any]  # noqa: E501
+    """The request is all that decides what the job does. Without is_up_to_date, only running it can tell.
+
+    `urls` are those that the job is given besides, which may hold a password.
+    """
     params, state = module.params, StateDir(state_dir)
     try:
         run = runs.look(state)
@@ -63,8 +66,7 @@ def perform(module, state_dir, request, job, is_up_to_date=None):
         else:
             joined = bool(run and run["alive"])
             use_proxy(params["proxy"])
-            urls = [params.get("remote_cache") or "", params.get("remote_executor") or ""]
-            masked = partial(run_masked, job, request, secrets_in([request], params["secrets"], urls))
+            masked = partial(run_masked, job, request, secrets_in([request], params["secrets"], list(urls)))
             run = runs.start(state, digest, limit_mb, [params["lease"]] if params["lease"] else [], masked)
             if params["state"] == "started":
                 return dict(describe(run, state), changed=not joined)

@@ -1,4 +1,4 @@
-"""The build's processes, sorted into Bazel's servers, their actions and the rest."""
+"""The build's processes, sorted into the build tool's servers, their actions and the rest."""
 
 from __future__ import absolute_import, division, print_function
 
@@ -13,17 +13,20 @@ MYPY = False
 if MYPY:
     from typing import Dict, Iterable, List, Set  # noqa: F401
 
+    from .tool import Tool  # noqa: F401
+
 #   own: the supervisor and its keeper
 #   actions: the first process's pid -> its processes, parents first
-#   others: Bazel's client, or the command being watched
+#   others: the tool's client, or the command being watched
 Tree = namedtuple("Tree", "own servers actions others")
 
 
 class TreeReader:
     """Reads the descendants of some processes. A stranger never becomes one, so each is read only once."""
 
-    def __init__(self, roots, own=()):
-        # type: (Iterable[int], Iterable[int]) -> None
+    def __init__(self, tool, roots, own=()):
+        # type: (Tool, Iterable[int], Iterable[int]) -> None
+        self._tool = tool
         self._roots = set(roots)
         self._own = set(own)
         self._strangers = set()  # type: Set[int]
@@ -34,7 +37,11 @@ class TreeReader:
         pids = procfs.all_pids()
         self._strangers &= pids
         self._is_server = {pid: answer for pid, answer in self._is_server.items() if pid in pids}
-        found = {process.pid: process for process in map(procfs.read_process, pids - self._strangers) if process}
+        found = {
+            process.pid: process._replace(is_wrapper=True) if process.name in self._tool.wrapper_names else process
+            for process in map(procfs.read_process, pids - self._strangers)
+            if process
+        }
         children = defaultdict(list)  # type: Dict[int, List[procfs.Process]]
         for process in found.values():
             children[process.parent].append(process)
@@ -58,7 +65,7 @@ class TreeReader:
             process = pending.pop()
             if process.pid in self._own:
                 tree.own.append(process)
-            elif self._serves_bazel(process):
+            elif self._serves(process):
                 tree.servers.append(process)
                 # Until it executes, a child shares the server's memory and shows all of it as its own.
                 for child in children[process.pid]:
@@ -70,15 +77,17 @@ class TreeReader:
             pending.extend(children[process.pid])
         return tree
 
-    def _serves_bazel(self, process):
+    def _serves(self, process):
         # type: (procfs.Process) -> bool
-        if process.name != "java" or process.state == "Z":
+        if process.name not in self._tool.server_names or process.state == "Z":
             return False
         if process.pid not in self._is_server:
             argv = procfs.read_strings(process.pid, "cmdline")
             if not any(argv):  # In the middle of its exec, or dying.
                 return False
-            self._is_server[process.pid] = any(word.endswith("A-server.jar") for word in argv)
+            self._is_server[process.pid] = self._tool.is_server(argv)
+            if self._is_server[process.pid]:
+                self._tool.notice(argv, "/")
         return self._is_server[process.pid]
 
 

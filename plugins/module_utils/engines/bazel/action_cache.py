@@ -19,6 +19,7 @@ from ansible.module_utils.common.text.converters import to_native
 from ...files import make_dirs, sync_path, write_atomically
 from ...governor import journal, procfs
 from ...records import NUMBER, TEXT, read_or_set_aside, sealed, set_aside
+from .server_logs import output_base_in
 
 MYPY = False
 if MYPY:
@@ -38,7 +39,7 @@ class Checkpointer:
     def __init__(self, state):
         # type: (StateDir) -> None
         self._state = state
-        self.output_base = ""
+        self._output_base = ""
         self._seen = self._saved = None  # type: Optional[Listing]
         self._due_at = 0.0
         self._syncer = None  # type: Optional[threading.Thread]
@@ -50,12 +51,12 @@ class Checkpointer:
             return
         self._due_at = now + _LOOK_EVERY_S
         try:
-            if not self.output_base:
+            if not self._output_base:
                 # A server that has just started has yet to touch the record.
-                self.output_base = _output_base_of(servers[0].pid)
-                self._seen = _listing(self.output_base)
-            before, self._seen = self._seen, _listing(self.output_base)
-            if self.output_base and before == self._seen != self._saved:
+                self._output_base = output_base_in(procfs.read_strings(servers[0].pid, "cmdline"))
+                self._seen = _listing(self._output_base)
+            before, self._seen = self._seen, _listing(self._output_base)
+            if self._output_base and before == self._seen != self._saved:
                 self._save(self._seen)
                 self._due_at = now + _SAVE_EVERY_S
         except EnvironmentError:  # Bazel has replaced a file meanwhile.
@@ -68,11 +69,11 @@ class Checkpointer:
 
     def _save(self, listing):
         # type: (Listing) -> None
-        make_dirs(os.path.join(self.output_base, _CHECKPOINTS))
-        folder = tempfile.mkdtemp(dir=os.path.join(self.output_base, _CHECKPOINTS))
+        make_dirs(os.path.join(self._output_base, _CHECKPOINTS))
+        folder = tempfile.mkdtemp(dir=os.path.join(self._output_base, _CHECKPOINTS))
         for name in listing:
-            os.link(os.path.join(self.output_base, _LIVE, name), os.path.join(folder, name))
-        if _listing(self.output_base) == listing:
+            os.link(os.path.join(self._output_base, _LIVE, name), os.path.join(folder, name))
+        if _listing(self._output_base) == listing:
             # A sync can block for seconds on an SD card, while the compilers grow.
             self._syncer = threading.Thread(target=self._commit, args=(folder, listing))
             self._syncer.start()
@@ -81,7 +82,7 @@ class Checkpointer:
         # type: (str, Listing) -> None
         sizes = {name: size for name, (dummy, size) in listing.items()}
         boot = procfs.boot_id()
-        record = {"format": 1, "boot": boot, "output_base": self.output_base, "folder": folder, "sizes": sizes}
+        record = {"format": 1, "boot": boot, "output_base": self._output_base, "folder": folder, "sizes": sizes}
         try:
             _sync(folder)
             write_atomically(self._state.checkpoint, sealed(record))
@@ -135,12 +136,6 @@ def _record(state):
         warn(set_aside(state.checkpoint, "%s is damaged: it does not match its folder." % state.checkpoint))
         return {}
     return dict(record)
-
-
-def _output_base_of(pid):
-    # type: (int) -> str
-    options = [word.partition("=") for word in procfs.read_strings(pid, "cmdline")]
-    return next((value for name, dummy, value in options if name == "--output_base"), "")
 
 
 def _listing(output_base):

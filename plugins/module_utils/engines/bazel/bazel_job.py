@@ -9,20 +9,22 @@ import struct
 
 from ...diagnosis.engine import diagnose
 from ...files import write_pieces_atomically
-from ...governor import pacing, profile
-from ...governor.failures import does_not_fit, failure, naming_target
-from ...governor.units import output_paths, target_of
-from . import action_cache, dialect, install_base, remote
+from ...governor import profile
+from ...governor.failures import does_not_fit, failure
+from . import action_cache, closing, dialect, install_base, pacing, remote
 from .bazel_output import BazelOutput, label_in
 from .private_flags import PrivateFlags
+from .server_logs import ServerLogs
+from .units import naming_target, output_paths, target_of
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, List, Optional, Tuple  # noqa: F401
+    from typing import Any, Dict, Iterator, List, Optional, Tuple  # noqa: F401
 
     from ...errors import FleetError  # noqa: F401
-    from ...governor.model import Limits, Sample  # noqa: F401
+    from ...governor.model import Decision, Sample  # noqa: F401
     from ...governor.supervisor import Supervisor  # noqa: F401
+    from .pacing import Limits  # noqa: F401
 
 _EXIT_OUT_OF_HEAP = 33
 _EXIT_KILLED = 137
@@ -98,15 +100,24 @@ class _Build:
         server_flags = dialect.server_flags(self._heap_mb, self._supervisor.run_id, self._batch)
         argv = [self._request["bazel"]] + startup_flags + server_flags + arguments
         self._output = BazelOutput()
-        whole_argv, closing_argv = (argv + ["--"] + targets, argv) if targets else (argv, None)
-        self._supervisor.start(whole_argv, self._request["workspace"], self._request["environment"], closing_argv)
+        workspace, environment = self._request["workspace"], self._request["environment"]
+        if targets:
+            closing.prepare(self._supervisor.state, argv, workspace, self._supervisor.variables(environment))
+        self._supervisor.start(argv + ["--"] + targets if targets else argv, workspace, environment)
+
+    def _watch(self):
+        # type: () -> Iterator[Tuple[Sample, Decision]]
+        for turn in self._supervisor.watch():
+            yield turn
+        if not self._supervisor.exit_code:
+            closing.drop(self._supervisor.state)
 
     def _read_version(self):
         # type: () -> Tuple[int, ...]
         """Also starts the server, so that the first limits allow for its size."""
         self._supervisor.progress["stage"] = "starting Bazel"
         self._start(self._user.startup_flags, ["version"])
-        for sample, decision in self._supervisor.watch():
+        for sample, decision in self._watch():
             if decision.hopeless:
                 raise self._too_big(sample)
         self._read_output()
@@ -132,8 +143,9 @@ class _Build:
             self._batch = True
             return True
         self._supervisor.note("Bazel's server is slow to start, so it gets more time")
-        self._supervisor.start(["sh", "-c", _AWAIT_SERVER, self._supervisor.output_base], "/", {})
-        for dummy in self._supervisor.watch():
+        output_base = "".join(ServerLogs(self._supervisor.state).output_bases()[-1:])
+        self._supervisor.start(["sh", "-c", _AWAIT_SERVER, output_base], "/", {})
+        for dummy in self._watch():
             pass
         return True
 
@@ -178,7 +190,7 @@ class _Build:
         """Watch a pass to its end, or end it early and say why."""
         heard_at = saved_at = self._supervisor.sample().time
         rule = pacing.RestartRule(limits, heard_at, self._restarts)
-        for sample, decision in self._supervisor.watch():
+        for sample, decision in self._watch():
             if decision.hopeless:
                 raise self._too_big(sample)
             if self._read_output():
@@ -286,7 +298,7 @@ class _Build:
     def _await_error_about(self, unit, deadline):
         # type: (str, float) -> List[str]
         """Bazel's message about a killed action, which names its rule."""
-        for sample, dummy in self._supervisor.watch():
+        for sample, dummy in self._watch():
             if not self._read_output():
                 self._output.finish_message()
             if len(self._output.killed) >= len(self._supervisor.evicted) or sample.time > deadline:

@@ -15,7 +15,7 @@ MYPY = False
 if MYPY:
     from typing import Iterable, List, Optional, Tuple  # noqa: F401
 
-    from ...governor.model import Limits  # noqa: F401
+    from .pacing import Limits  # noqa: F401
 
 # A caller's flags, without those that the governor sets itself.
 UserFlags = namedtuple("UserFlags", "flags startup_flags most_jobs heap_mb")

@@ -4,18 +4,21 @@ from __future__ import absolute_import, division, print_function
 
 __metaclass__ = type
 
+from collections import namedtuple
 from itertools import islice
 
-from .forecast import expected_peak_mb
-from .model import Limits
-from .policy import takes_a_core
+from ...governor.forecast import expected_peak_mb
+from ...governor.policy import takes_a_core
 
 MYPY = False
 if MYPY:
     from typing import List, Optional  # noqa: F401
 
-    from .model import Action, Decision, Sample  # noqa: F401
-    from .profile import Profile  # noqa: F401
+    from ...governor.model import Action, Decision, Sample  # noqa: F401
+    from ...governor.profile import Profile  # noqa: F401
+
+# What one pass tells Bazel.
+Limits = namedtuple("Limits", "jobs ram_mb heap_mb")
 
 # What Bazel books for any compile.
 _BOOKING_MB = 250

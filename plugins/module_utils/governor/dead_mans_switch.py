@@ -1,4 +1,4 @@
-"""What happens should the supervisor and its keeper be killed together, as `pkill -9 python` does."""
+"""Resumes what is held and ends the command, should `pkill -9 python` take the supervisor and its keeper together."""
 
 from __future__ import absolute_import, division, print_function
 
@@ -15,18 +15,16 @@ if MYPY:
     from .tree import Tree  # noqa: F401
 
 # Each line replaces the one before. The pipe ends when the last of our processes does.
-_EXECUTOR = "while IFS=: read -r a b; do held=$a commands=$b; done; kill -CONT $held; kill -TERM $commands"
+_WATCH = "while IFS=: read -r a b; do held=$a commands=$b; done; kill -CONT $held; kill -TERM $commands"
 
 
-class Will:
+class DeadMansSwitch:
     def __init__(self, lock):
         # type: (int) -> None
         """Starts a shell that is no descendant of the keeper. It keeps the descriptor `lock` until it has ended."""
         reading_end, self._pipe = os.pipe()
         with open(os.devnull, "w") as nothing:
-            subprocess.Popen(
-                ["/bin/sh", "-c", _EXECUTOR], stdin=reading_end, stdout=lock, stderr=nothing, close_fds=True
-            )
+            subprocess.Popen(["/bin/sh", "-c", _WATCH], stdin=reading_end, stdout=lock, stderr=nothing, close_fds=True)
         os.close(reading_end)
         self._line = ""
 
@@ -36,7 +34,7 @@ class Will:
         groups = signals.holdable(tree.servers + tree.others + action_processes(tree)), signals.commands(tree)
         self._write(":".join(" ".join(str(process.pid) for process in group) for group in groups))
 
-    def revoke(self):
+    def disarm(self):
         # type: () -> None
         self._write(":")
 

@@ -6,9 +6,11 @@ __metaclass__ = type
 
 import re
 
+from ...governor.failures import LONGEST_EVIDENCE
+
 MYPY = False
 if MYPY:
-    from typing import List, Optional  # noqa: F401
+    from typing import Any, Dict, List, Optional  # noqa: F401
 
 # Relative paths only: a sandbox's own absolute paths change from run to run.
 _OUTPUT = r"(?<![\w/.-])bazel-out/[^\s\0'\";()<>|&]+"
@@ -34,3 +36,12 @@ def target_of(unit):
         return None
     repository, package, name = match.groups()
     return "%s//%s:%s" % ("@" + repository if repository else "", package or "", name)
+
+
+def naming_target(diagnosis, error):
+    # type: (Dict[str, Any], List[str]) -> Dict[str, Any]
+    """Add the failed target to the evidence where Bazel's message leaves it out."""
+    targets = [target for target in map(target_of, output_paths("\n".join(error))) if target]
+    if not targets or any(targets[0] in line[:LONGEST_EVIDENCE] for line in diagnosis["evidence"]):
+        return diagnosis
+    return dict(diagnosis, evidence=["In target %s:" % targets[0]] + diagnosis["evidence"])
