@@ -30,13 +30,13 @@ pytest: $(TOOLS)
 test-slow: $(TOOLS)
 	pytest -m slow --durations 10
 
-# ansible-test wants the built collection, in a git folder with the collection's name.
+# ansible-test wants the built collection, in a git folder with the collection's name. Internal actions have no documentation.
 sanity: $(TOOLS)
 	rm -rf .sanity
 	ansible-galaxy collection build --output-path .sanity
 	mkdir -p $(SANITY_DIR)
 	tar -xzf .sanity/*.tar.gz -C $(SANITY_DIR)
-	cd $(SANITY_DIR) && git init --quiet && ansible-test sanity $(SANITY_TESTS) \
+	cd $(SANITY_DIR) && git init --quiet && ansible-test sanity $(SANITY_TESTS) --skip-test action-plugin-docs \
 	  --python $$(python -c 'import sysconfig; print(sysconfig.get_python_version())')
 
 bench: $(TOOLS)

@@ -26,7 +26,7 @@ from .tables import table
 
 _KERNELS = kernels.quickest(24)
 _TARGETS = [f"//:{Path(kernel).stem}" for kernel in _KERNELS]
-_SHARE_RULE = Path(__file__).parent.parent / "roles/tensorflow/files/share.bzl"
+_SHARE_RULE = Path(__file__).parent.parent / "plugins/plugin_utils/engines/share.bzl"
 
 
 class Host:
@@ -52,7 +52,7 @@ class Host:
         package = self.workspace / "share"
         package.mkdir()
         shutil.copy(_SHARE_RULE, package)
-        rule = f'share(name = "share", targets = {_TARGETS}, seats = [{self._number}], of = 2)'
+        rule = f'share(name = "share", targets = {_TARGETS}, turns = [{self._number}], of = 2)'
         (package / "BUILD").write_text(f'load(":share.bzl", "share")\n{rule}\n')
         return self.start(["//share"], remote_cache=cache)
 

@@ -1,25 +1,13 @@
 ---
-- name: Build once for each group, then install and test on every host
-  hosts: all
-  gather_facts: false
-  vars:
+- name: Choose the hosts
+  ansible.builtin.import_playbook: _hosts.yml
+  vars: &run
     __fleet_run: build
-  vars_files: [vars/fleet_vars.yml]
-  tasks:
-    - name: Survey and plan
-      ansible.builtin.import_tasks: tasks/fleet_plan.yml
 
-    - name: Start the cache
-      ansible.builtin.import_tasks: tasks/fleet_cache.yml
-
-    # By position: Ansible would run hosts whose loop items differ one after the other.
-    - name: Build, collect and install each recipe
-      ansible.builtin.include_tasks: tasks/fleet_recipe.yml
-      loop: "{{ __fleet.positions }}"
-      loop_control:
-        loop_var: __position
-
-    # The table and the report come from the callback `summary`, which also runs when every host has failed.
-    - name: Write the lock file
-      edgebuild.fleet.fleet_lock:
-      run_once: true # noqa: run-once[task]
+- name: Build once for each group, then install and test on every host
+  hosts: "{{ hostvars.localhost.ansible_facts.edgebuild_hosts | default('all') }}"
+  gather_facts: false
+  vars: *run
+  roles:
+    - role: edgebuild.fleet.stages
+      tags: [always]

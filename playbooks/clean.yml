@@ -1,13 +1,14 @@
 ---
-- name: Free every host's build space and swap, keeping what is installed
-  hosts: all
-  gather_facts: false
-  vars:
+- name: Choose the hosts
+  ansible.builtin.import_playbook: _hosts.yml
+  vars: &run
     __fleet_run: clean
-  tasks:
-    - name: Look for misspelt variables
-      edgebuild.fleet.spelling:
 
+- name: Free every host's build space and swap, keeping what is installed
+  hosts: "{{ hostvars.localhost.ansible_facts.edgebuild_hosts | default('all') }}"
+  gather_facts: false
+  vars: *run
+  tasks:
     - name: Survey
       ansible.builtin.import_role:
         name: edgebuild.fleet.preflight
@@ -15,17 +16,19 @@
 
     - name: Delete the sources, tools and outputs
       edgebuild.fleet._build_space:
-        path: "{{ preflight_host.build_dir }}"
-      become: "{{ not preflight_host.user.is_login }}"
-      become_user: "{{ preflight_host.user.name }}"
-      when: preflight_host.user.exists
+        path: "{{ item.path }}"
+      become: "{{ not item.user.is_login }}"
+      become_user: "{{ item.user.name }}"
+      loop: "{{ preflight_host.workplaces }}"
+      loop_control:
+        label: "{{ item.path }}"
       register: __clean_space
 
     - name: List what goes, and what stays since nothing proves it to be ours
       ansible.builtin.debug:
         msg:
-          deleted: "{{ __clean_space.deleted | default([]) }}"
-          left: "{{ __clean_space.left | default([]) }}"
+          deleted: "{{ __clean_space.results | map(attribute='deleted') | flatten }}"
+          left: "{{ __clean_space.results | map(attribute='left') | flatten }}"
 
     - name: Look for the swap
       ansible.builtin.stat:
@@ -46,6 +49,4 @@
 
         - name: List what happens to the swap
           ansible.builtin.debug:
-            msg: "{{ __swap_outcome.steps + __swap_outcome.left }}"
-          vars:
-            __swap_outcome: "{{ __swap_survey if __swap_change is skipped else __swap_change }}"
+            msg: "{{ __swap_change.steps + __swap_change.left }}"

@@ -1,12 +1,17 @@
 ---
+- name: Require hosts
+  ansible.builtin.import_playbook: _hosts.yml
+  vars: &run
+    __fleet_run: enroll
+
 - name: Take fresh boards from a password to key login
   hosts: all
   gather_facts: false
-  vars:
-    __fleet_run: enroll
+  vars: *run
   tasks:
     - name: Look for misspelt variables
-      edgebuild.fleet.spelling:
+      edgebuild.fleet._survey:
+        only_variables: true
 
     - name: Record the host's key, and give it the controller's
       edgebuild.fleet._key_login:

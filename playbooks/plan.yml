@@ -1,9 +1,13 @@
 ---
-- name: Show what a build would do, and what stands in its way
-  hosts: all
-  gather_facts: false
-  vars:
+- name: Choose the hosts
+  ansible.builtin.import_playbook: _hosts.yml
+  vars: &run
     __fleet_run: plan
-  tasks:
-    - name: Survey and plan
-      ansible.builtin.import_tasks: tasks/fleet_plan.yml
+
+- name: Show what a build would do, and what stands in its way
+  hosts: "{{ hostvars.localhost.ansible_facts.edgebuild_hosts | default('all') }}"
+  gather_facts: false
+  vars: *run
+  roles:
+    - role: edgebuild.fleet.stages
+      tags: [always]

@@ -1,22 +1,25 @@
 ---
-- name: Show what every host is doing, and what it has
-  hosts: all
-  gather_facts: false
-  vars:
+- name: Choose the hosts
+  ansible.builtin.import_playbook: _hosts.yml
+  vars: &run
     __fleet_run: status
-  tasks:
-    - name: Look for misspelt variables
-      edgebuild.fleet.spelling:
 
+- name: Show what every host is doing, and what it has
+  hosts: "{{ hostvars.localhost.ansible_facts.edgebuild_hosts | default('all') }}"
+  gather_facts: false
+  vars: *run
+  tasks:
     - name: Survey
       ansible.builtin.import_role:
         name: edgebuild.fleet.preflight
         tasks_from: survey
 
-    - name: Read the jobs
-      edgebuild.fleet._job_status:
-        state_dirs: "{{ preflight_host.build_dir }}/runs/*"
+    - name: Read the jobs and the installed versions
+      edgebuild.fleet._jobs:
+        build_dir: "{{ item.path }}"
         artifacts_dir: "{{ preflight_host.artifacts_dir }}"
-      become: "{{ not preflight_host.user.is_login }}"
-      become_user: "{{ preflight_host.user.name }}"
-      when: preflight_host.user.exists
+      become: "{{ not item.user.is_login }}"
+      become_user: "{{ item.user.name }}"
+      loop: "{{ preflight_host.workplaces }}"
+      loop_control:
+        label: "{{ item.path }}"

@@ -1,42 +1,32 @@
 ---
-- name: Stop every host's builds, keeping their finished work
-  hosts: all
-  gather_facts: false
-  vars:
+- name: Choose the hosts
+  ansible.builtin.import_playbook: _hosts.yml
+  vars: &run
     __fleet_run: stop
-  tasks:
-    - name: Look for misspelt variables
-      edgebuild.fleet.spelling:
 
+- name: Stop every host's builds, keeping their finished work
+  hosts: "{{ hostvars.localhost.ansible_facts.edgebuild_hosts | default('all') }}"
+  gather_facts: false
+  vars: *run
+  tasks:
     - name: Survey
       ansible.builtin.import_role:
         name: edgebuild.fleet.preflight
         tasks_from: survey
 
-    - name: Stop the jobs of the user who builds
-      become: "{{ not preflight_host.user.is_login }}"
-      become_user: "{{ preflight_host.user.name }}"
-      when: preflight_host.user.exists
-      block:
-        - name: Find the jobs
-          ansible.builtin.find:
-            paths: ["{{ preflight_host.build_dir }}/runs"]
-            file_type: directory
-          register: __jobs
+    - name: Stop the jobs
+      edgebuild.fleet._jobs:
+        build_dir: "{{ item.path }}"
+        stop: true
+      become: "{{ not item.user.is_login }}"
+      become_user: "{{ item.user.name }}"
+      loop: "{{ preflight_host.workplaces }}"
+      loop_control:
+        label: "{{ item.path }}"
 
-        - name: Stop each job
-          edgebuild.fleet.governed_command:
-            state_dir: "{{ item }}"
-            state: stopped
-          loop: "{{ __jobs.files | map(attribute='path') | sort }}"
-
-    - name: Put /usr/local/cuda back
-      ansible.builtin.include_role:
-        name: edgebuild.fleet.cuda
-        tasks_from: restore
-
-    - name: Put the power mode back
-      ansible.builtin.include_role:
-        name: edgebuild.fleet.power
+    - name: Put /usr/local/cuda and the power mode back
+      ansible.builtin.import_role:
+        name: edgebuild.fleet.stages
+        tasks_from: release
       vars:
-        power_state: restored
+        __stages_needs: {tasks: [cuda_link, power]}

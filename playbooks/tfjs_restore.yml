@@ -5,9 +5,6 @@
   vars:
     __fleet_run: tfjs_restore
   tasks:
-    - name: Look for misspelt variables
-      edgebuild.fleet.spelling:
-
     - name: Leave out the hosts without tfjs-node
       ansible.builtin.meta: end_host
       when: not tfjs_node_path | default('')

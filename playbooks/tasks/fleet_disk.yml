@@ -5,7 +5,12 @@
     tasks_from: survey
 
 - name: Provide the account
-  ansible.builtin.import_tasks: fleet_user.yml
+  ansible.builtin.import_role:
+    name: edgebuild.fleet.stages
+    tasks_from: user
+  vars:
+    __stages_needs: {user: "{{ preflight_host.user }}"}
+  when: not preflight_host.user.exists
 
 - name: Format the disk, and mount it as build_dir
   edgebuild.fleet._build_disk:

@@ -1,21 +1,30 @@
-"""Sends a stored result to a host that lacks it."""
+"""Gives a host a prefix with a result: from the store where it lacks that, or from a tree of its own."""
 
 from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from ..module_utils.artifacts import parcels
 from ..module_utils.errors import FleetError
-from ..plugin_utils import uploads
 from ..plugin_utils.action import FleetAction
+from ..plugin_utils.hosts import uploads
+from ..plugin_utils.planning.model import Install
+from ..plugin_utils.records import Data, from_data
 from ..plugin_utils.store import first_format, store
 
 
 class ActionModule(FleetAction):
-    def perform(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
-        entry = Path(arguments.pop("entry")).expanduser()
+    def perform(self, arguments: Data, task_vars: Data) -> Data:
+        install = from_data(Install, arguments["install"])
+        options = {"dest": install.dest, "python": install.python, "cuda": install.cuda}
+        if install.root:
+            return self.call(
+                "edgebuild.fleet._artifact_prefix", root=install.root, artifacts=install.artifacts, **options
+            )
+        return self._receive(Path(arguments["entry"]).expanduser(), options)
+
+    def _receive(self, entry: Path, options: Data) -> Data:
         manifest = store.read_manifest(entry)
         if manifest is None:
             raise FleetError(f"There is no stored result {entry} on the controller.")
@@ -25,7 +34,7 @@ class ActionModule(FleetAction):
                 "Delete that folder and run build.yml to have all of them."
             )
         contents = {"layout": store.layout_of(manifest), **{name: manifest[name] for name in ("format", "libraries")}}
-        receive = partial(self.call, "edgebuild.fleet._artifact_receive", **arguments, **contents)
+        receive = partial(self.call, "edgebuild.fleet._artifact_receive", **options, **contents)
         if self._task.check_mode:
             return receive()
         uploads.sweep_host(self)

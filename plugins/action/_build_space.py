@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils import uploads
 from ..plugin_utils.action import FleetAction
 from ..plugin_utils.downloads.download_cache import DownloadCache
+from ..plugin_utils.hosts import uploads
 from ..plugin_utils.pins import shipped_checksums
 
 

@@ -31,10 +31,10 @@ from ansible.template import Templar
 from ..module_utils.errors import FleetError
 from ..plugin_utils.inventory import settings
 from ..plugin_utils.planning.disclosure import public_manifest
+from ..plugin_utils.records import from_data
 from ..plugin_utils.report import files, terminal, views
-from ..plugin_utils.report.record import Run
+from ..plugin_utils.report.outcome import Outcome, Run, problem_in
 from ..plugin_utils.store import store
-from ..plugin_utils.store.former_entries import find_entry
 
 _WITH_A_REPORT = ("build", "install", "mirror")
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -52,6 +52,8 @@ class CallbackModule(CallbackBase):
         self._play: Any = None
         self._first_host: Any = None
         self._is_ours = False
+        # Where each group's result is.
+        self._entries: dict[str, str] = {}
         self._started_at = time.monotonic()
 
     def v2_playbook_on_play_start(self, play: Any) -> None:
@@ -63,13 +65,19 @@ class CallbackModule(CallbackBase):
 
     def v2_runner_on_ok(self, result: Any) -> None:
         if self._run and self._is_ours:
-            host, task, values = self._parts(result)
-            self._run.note_success(host, task.action.rpartition(".")[2], values)
+            host, values = self._parts(result)
+            for item in (values, *values.get("results", [])):
+                for name, news in {
+                    **item.get("outcomes", {}),
+                    **({host: item["outcome"]} if "outcome" in item else {}),
+                }.items():
+                    self._run.note(name, from_data(Outcome, news))
+            self._entries.update({group["name"]: group["entry"] for group in values.get("plan", {}).get("groups", [])})
 
     def v2_runner_on_failed(self, result: Any, ignore_errors: bool = False) -> None:
         if self._run and self._is_ours and not ignore_errors:
-            host, task, values = self._parts(result)
-            self._run.note_failure(host, str(task.name), values)
+            host, values = self._parts(result)
+            self._run.note(host, Outcome(failures=() if values.get("is_told") else (problem_in(values),)))
 
     def v2_runner_on_unreachable(self, result: Any) -> None:
         self.v2_runner_on_failed(result)
@@ -78,27 +86,30 @@ class CallbackModule(CallbackBase):
         if not (run := self._run):
             return
         run.seconds = int(time.monotonic() - self._started_at)
-        for name, host in run.hosts.items():
-            host.outcome = "unreachable" if stats.dark.get(name) else "failed" if stats.failures.get(name) else "ok"
-        run.hosts = {
-            name: run.hosts[name] for name in self._variable("ansible_play_hosts_all") or [] if name in run.hosts
-        }
+        for name in list(run.hosts):
+            ending = "unreachable" if stats.dark.get(name) else "failed" if stats.failures.get(name) else "ok"
+            run.note(name, Outcome(outcome=ending))
+        order = self._variable("ansible_play_hosts_all") or []
+        run.hosts = {name: run.hosts[name] for name in order if name in run.hosts}
         if run.hosts:
             self._display.banner("FLEET")
             self._display.display(f"{terminal.table(run)}\n\n{terminal.results(run)}".rstrip())
         for hosts, failure in views.failures(run):
             self._display.display(f"\n{terminal.failure(hosts, failure)}", color="red")
         self._mention_byte_order_marks()
-        if run.hosts and run.playbook in _WITH_A_REPORT and not run.check:
+        if (
+            run.hosts
+            and run.playbook in _WITH_A_REPORT
+            and not run.check
+            and "report" not in context.CLIARGS["skip_tags"]
+        ):
             self._write_report(run)
 
-    def _parts(self, result: Any) -> tuple[str, Any, Any]:
+    def _parts(self, result: Any) -> tuple[str, Any]:
         """ansible-core 2.19 made these attributes public."""
-        host, task, values = (
-            getattr(result, name if hasattr(result, name) else f"_{name}") for name in ("host", "task", "result")
-        )
+        host, values = (getattr(result, name if hasattr(result, name) else f"_{name}") for name in ("host", "result"))
         self._first_host = self._first_host or host
-        return host.get_name(), task, values
+        return host.get_name(), values
 
     def _variable(self, name: str) -> Any:
         variables = self._play.get_variable_manager().get_vars(play=self._play, host=self._first_host)
@@ -107,9 +118,9 @@ class CallbackModule(CallbackBase):
     def _write_report(self, run: Run) -> None:
         try:
             folder = settings.store_folder(self._variable)
-            for name in sorted({name for host in run.hosts.values() for name in host.groups}):
+            for name, entry in sorted(self._entries.items()):
                 with suppress(FleetError):  # A damaged one is among the failures.
-                    if found := store.read_manifest(find_entry(folder, name)):
+                    if found := store.read_manifest(Path(entry)):
                         run.results[name] = public_manifest(found)
             page = files.write_report(run, settings.path_in(self._variable, "build_report_dir") or folder / "reports")
         except (OSError, FleetError) as error:

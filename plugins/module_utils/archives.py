@@ -8,6 +8,7 @@ import os
 import stat
 import zipfile
 
+from . import programs
 from .errors import FleetError
 
 MYPY = False
@@ -15,16 +16,13 @@ if MYPY:
     from typing import Any, List  # noqa: F401
 
 
-def unpack(module, archive, folder, members):
-    # type: (Any, str, str, List[str]) -> None
+def unpack(archive, folder, members):
+    # type: (str, str, List[str]) -> None
     """A zip file, a wheel, or whatever tar reads. `members` are folders or files in it; none means all."""
     if archive.endswith((".zip", ".whl")):
         _unzip(archive, folder, tuple(member.rstrip("/") + "/" for member in members) or ("",))
         return
-    argv = [module.get_bin_path("tar", required=True), "-xf", archive, "-C", folder, "--no-same-owner", "--"] + members
-    code, dummy, errors = module.run_command(argv, expand_user_and_vars=False)
-    if code:
-        raise FleetError("Cannot unpack %s: %s" % (archive, errors.strip()[-500:]))
+    programs.run(["tar", "-xf", archive, "-C", folder, "--no-same-owner", "--"] + members, "Cannot unpack " + archive)
 
 
 def _unzip(archive, folder, prefixes):

@@ -29,6 +29,11 @@ FIXUP_SPEC = {
 }  # type: Dict[str, Dict[str, Any]]
 
 
+def with_defaults(fixups):
+    # type: (List[Fixup]) -> List[Fixup]
+    return [dict({name: option.get("default") for name, option in FIXUP_SPEC.items()}, **fixup) for fixup in fixups]
+
+
 def check(fixup):
     # type: (Fixup) -> None
     name = fixup["name"]

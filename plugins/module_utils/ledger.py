@@ -34,6 +34,17 @@ def watched(until=0.0, by_mtime=False):
     return {"theirs": [], "until": until, "by_mtime": by_mtime}
 
 
+def to_text(path):
+    # type: (str) -> str
+    """Latin-1 carries the bytes of any file name through JSON."""
+    return raw(path).decode("latin-1")
+
+
+def from_text(text):
+    # type: (str) -> str
+    return _as_file_name(text.encode("latin-1"))
+
+
 class Ledger:
     """An entry is {} for what is wholly ours, {"sha256": ...} for a file with that content, or watched()."""
 
@@ -131,7 +142,7 @@ class Ledger:
     def noted(self, name):
         # type: (str) -> List[str]
         """What note() found to be people's, and is still there."""
-        paths = [_as_file_name(path.encode("latin-1")) for path in (self.entry(name) or {}).get("theirs", [])]
+        paths = [from_text(path) for path in (self.entry(name) or {}).get("theirs", [])]
         return [path for path in paths if os.path.lexists(os.path.join(self.path(name), path))]
 
     def note(self, name, active_until=0.0):
@@ -139,9 +150,31 @@ class Ledger:
         """Before our jobs write to a watched tree again, after which its files' dates would tell nothing."""
         entry = self.entry(name) or {}
         until = max(entry.get("until", 0.0), active_until)
-        # Latin-1 carries the bytes of any file name through JSON.
-        theirs = [raw(path).decode("latin-1") for path in self.theirs(name, active_until)]
+        theirs = [to_text(path) for path in self.theirs(name, active_until)]
         self.enter(name, dict(entry, until=until, by_mtime=False, theirs=theirs))
+
+    def add_theirs(self, name, paths):
+        # type: (str, List[str]) -> None
+        """For what people changed in a watched tree while a job ran, which no date shows."""
+        entry = self.entry(name) or watched()
+        self.enter(name, dict(entry, theirs=sorted(set(entry.get("theirs", [])).union(map(to_text, paths)))))
+
+    def reserve(self, wanted, sha256, check_mode):
+        # type: (str, str, bool) -> Dict[str, Any]
+        """A `path` for a file that is about to be copied. An equal one is used as it is, and stays whose it was."""
+        for name in (wanted, "%s-%s" % (sha256[:12], wanted)):
+            path = self.path(name)
+            found = file_sha256(path) if os.path.isfile(path) and os.access(path, os.R_OK) else None
+            if found == sha256:
+                return {"path": path, "present": True}
+            # Under a name that holds the checksum, other content is damage.
+            is_ours = self.entry(name) == {"sha256": found} if name == wanted else self.has(name)
+            if not os.path.lexists(path) or (is_ours and not os.path.islink(path)):
+                if not check_mode:
+                    remove_tree(path)
+                    self.enter(name, {"sha256": sha256})
+                return {"path": path, "present": False}
+        raise FleetError("This collection needs %s, and did not make what is there." % path, "Move it away.")
 
     def deletable(self, name, active_until=0.0):
         # type: (str, float) -> List[str]

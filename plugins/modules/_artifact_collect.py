@@ -7,86 +7,65 @@ __metaclass__ = type
 
 DOCUMENTATION = """
 module: _artifact_collect
-short_description: Describe a build's result, and bring it into the store
+short_description: Describe a job's result for the store, or pack some of its files
 description:
-  - Without O(entry) it only finds the result's wheels.
   - This module is internal to the collection, and its options and results may change.
 author: edgebuild.fleet maintainers (!UNKNOWN)
 version_added: 0.2.0
 extends_documentation_fragment: edgebuild.fleet.attributes
 options:
-  root:
-    description: The folder that the paths are relative to.
-    type: path
-    required: true
-  artifacts:
-    description: The result, as for M(edgebuild.fleet._artifact_prefix).
-    type: list
-    elements: dict
-    required: true
-  test_data:
-    description: In the same form, files for the smoke test. They may be missing.
-    type: list
-    elements: dict
-    default: []
-  wheelhouse:
-    description: A folder with the wheels of all that the result requires.
-    type: path
-  packaging:
-    description: The state folder of the job that packaged the result. A wheel from before that job is left out.
+  result:
+    description: The job's last step, which says where the result is.
+    type: dict
+  state_dir:
+    description: The job's folder. A result that differs from the one that the job recorded there is refused.
     type: path
   pack:
-    description: Files to return as one parcel, by their checksums, in place of all else. The action fills this in.
+    description: Files to return as one parcel, by their checksums, in place of all else.
     type: dict
-  entry:
-    description: The store's folder for this build, on the controller.
-    type: path
-  build:
-    description: The build in the host's plan, for the manifest.
-    type: dict
-  seconds:
-    description: How long Bazel's last run took, for the manifest.
-    type: int
 """
 
 EXAMPLES = """
-- name: Find the wheel
+- name: Describe the result
   edgebuild.fleet._artifact_collect:
-    root: /srv/tensorflow
-    artifacts: [{files: dist/*.whl, into: ""}]
+    result: "{{ job.steps | last }}"
 """
 
-RETURN = """
-wheels:
-  description: The paths of the result's own wheels.
-  returned: without O(entry)
-  type: list
-  elements: str
-"""
+RETURN = ""
 
 import base64
 import io
 import os
+import posixpath
 
 from ..module_utils.artifacts import parcels
-from ..module_utils.artifacts.gather import Match, gather, select
-from ..module_utils.artifacts.layout import own_name
-from ..module_utils.artifacts.matching import matches
-from ..module_utils.artifacts.packaging import packaged_at
-from ..module_utils.artifacts.unpacking import installed_tree
-from ..module_utils.artifacts.wheels import project_of
+from ..module_utils.artifacts.layout import checksum
 from ..module_utils.discreet import DiscreetModule
-from ..module_utils.errors import exit_with
+from ..module_utils.errors import FleetError, exit_with
 from ..module_utils.fit.contents import read_result
 from ..module_utils.fit.judge import outside_needs
 from ..module_utils.fit.libraries import Loader, packages_of
+from ..module_utils.governor.state_dir import StateDir
+from ..module_utils.jobs import result
+from ..module_utils.jobs.job import StepRecord
 from ..module_utils.paths import raw
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, List  # noqa: F401
+    from typing import Any, Dict, Tuple  # noqa: F401
 
-    from ..module_utils.artifacts.layout import Layout  # noqa: F401
+
+def as_the_job_left_it(module):
+    # type: (Any) -> Tuple[Dict[str, Any], Dict[str, str]]
+    state_dir = module.params["state_dir"]
+    try:
+        layout, sources = result.describe(module.params["result"], module.warn)
+        if not state_dir or StepRecord(StateDir(state_dir), module.warn).made_from(result.SEAL) == checksum(layout):
+            return layout, sources
+    except FleetError:
+        if not state_dir:
+            raise
+    raise FleetError("The result was changed after its job had ended.", "It is built again.", interrupted=True)
 
 
 def collect(module):
@@ -95,57 +74,23 @@ def collect(module):
         parcel = io.BytesIO()
         parcels.pack(parcel, module.params["pack"])
         return {"changed": False, "parcel": base64.b64encode(parcel.getvalue()).decode("ascii")}
-    root, wheelhouse = module.params["root"], module.params["wheelhouse"]
-    own = select(root, module.params["artifacts"], module.warn, packaged_at(module))
-    wheels = sorted({one.path for one in own if one.role == "wheels"})
-    if not wheelhouse:
-        return {"changed": False, "wheels": wheels}
-
-    test_data = select(root, [data for data in module.params["test_data"] if matches(root, data["files"])], module.warn)
-    layout, sources = gather(root, own + test_data)
-    # This also refuses a clash with an archive's members, before any host meets it.
-    folder = own_name("wheels", installed_tree(layout, sources))
-    required = add_required(layout, sources, wheelhouse, folder) if wheels else []
+    layout, sources = as_the_job_left_it(module)
     # A published wheel brings its libraries; one that pip compiled here, such as h5py, uses the system's.
     published = [place for place in layout["required"] if "-linux_" not in place]
     needs = outside_needs(read_result(layout, sources, published, module.tmpdir).values())
     return {
         "changed": False,
-        "wheels": wheels,
         "layout": layout,
         "sources": sources,
         "sizes": {sha256: os.path.getsize(raw(path)) for sha256, path in sources.items()},
-        "packages": ["==".join(name.split("-")[:2]) for name in required],
+        "packages": ["==".join(posixpath.basename(place).split("-")[:2]) for place in layout["required"]],
         "libraries": packages_of(module, Loader(module, []), needs),
     }
 
 
-def add_required(layout, sources, wheelhouse, folder):
-    # type: (Layout, Dict[str, str], str, str) -> List[str]
-    """Returns their file names."""
-    own = set(map(project_of, layout["wheels"]))
-    found = {name: path for path, name in matches(wheelhouse, "*.whl") if project_of(name) not in own}
-    added, their_sources = gather(wheelhouse, [Match(found[name], folder + "/" + name, "wheels") for name in found])
-    sources.update(their_sources)
-    layout["files"].update(added["files"])
-    layout["modes"].update(added["modes"])
-    layout.update(wheels=sorted(layout["wheels"] + added["wheels"]), required=added["wheels"])
-    return sorted(found)
-
-
 def main():
     # type: () -> None
-    options = {
-        "root": {"type": "path", "required": True},
-        "artifacts": {"type": "list", "elements": "dict", "required": True},
-        "test_data": {"type": "list", "elements": "dict", "default": []},
-        "wheelhouse": {"type": "path"},
-        "packaging": {"type": "path"},
-        "pack": {"type": "dict"},
-        "entry": {"type": "path"},
-        "build": {"type": "dict"},
-        "seconds": {"type": "int"},
-    }
+    options = {"result": {"type": "dict"}, "state_dir": {"type": "path"}, "pack": {"type": "dict"}}
     exit_with(DiscreetModule(options, supports_check_mode=True), collect)
 
 

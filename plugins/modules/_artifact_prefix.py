@@ -33,9 +33,6 @@ options:
         description: A folder in the prefix.
         type: str
         default: ""
-  packaging:
-    description: The state folder of the job that packaged the result. A wheel from before that job is left out.
-    type: path
   dest:
     description: The folder that holds every version.
     type: path
@@ -96,7 +93,6 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.artifacts.gather import gather, select
 from ..module_utils.artifacts.layout import version_of
-from ..module_utils.artifacts.packaging import packaged_at
 from ..module_utils.errors import FleetError, exit_with
 from ..module_utils.install import prefixes
 from ..module_utils.scratch import sweep
@@ -110,7 +106,7 @@ def provide(module):
     # type: (Any) -> Dict[str, Any]
     root, dest = module.params["root"], module.params["dest"]
     try:
-        layout, sources = gather(root, select(root, module.params["artifacts"], module.warn, packaged_at(module)))
+        layout, sources = gather(root, select(root, module.params["artifacts"], module.warn))
     except FleetError:
         if module.check_mode:
             return prefixes.describe(module, "", {}, None)
@@ -131,7 +127,6 @@ def main():
     options = {
         "root": {"type": "path", "required": True},
         "artifacts": {"type": "list", "elements": "dict", "required": True, "options": artifact},
-        "packaging": {"type": "path"},
         "dest": {"type": "path", "required": True},
         "python": {"type": "str", "default": ""},
         "cuda": {"type": "dict", "default": {}, "options": toolkits},

@@ -11,15 +11,11 @@ short_description: Put a stored result into a prefix of its own, if it fits
 description:
   - Each file's checksum and fit are checked before anything is written to O(dest).
   - A prefix that is there already is checked, and repaired where it is damaged.
-  - The action fills in the options from O(layout) on.
   - This module is internal to the collection, and its options and results may change.
 author: edgebuild.fleet maintainers (!UNKNOWN)
 version_added: 0.2.0
 extends_documentation_fragment: edgebuild.fleet.attributes
 options:
-  entry:
-    description: The result's folder in the store, on the controller.
-    type: path
   dest:
     description: The folder that holds every version.
     type: path
@@ -57,7 +53,7 @@ options:
 EXAMPLES = """
 - name: Take a stored result
   edgebuild.fleet._artifact_receive:
-    entry: ~/.local/share/edgebuild/store/demo-0123456789abcdef
+    layout: "{{ manifest }}"
     dest: ~/.local/opt/demo
 """
 
@@ -173,7 +169,6 @@ def check_fit(module, loader, files):
 def main():
     # type: () -> None
     options = {
-        "entry": {"type": "path"},
         "dest": {"type": "path", "required": True},
         "python": {"type": "str", "default": ""},
         "cuda": {"type": "dict", "default": {}},

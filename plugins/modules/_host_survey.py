@@ -7,9 +7,8 @@ __metaclass__ = type
 
 DOCUMENTATION = """
 module: _host_survey
-short_description: Read the account, folders, interpreters and clock that a build depends on
+short_description: Read the board, and the account, folders, programs and clock that a build depends on
 description:
-  - Complements M(edgebuild.fleet.board_facts) for the C(preflight) and C(tensorflow) roles. Changes nothing.
   - This module is internal to the collection, and its options and results may change.
 author: edgebuild.fleet maintainers (!UNKNOWN)
 version_added: 0.1.0
@@ -36,6 +35,11 @@ options:
     type: list
     elements: str
     default: []
+  compilers:
+    description: Compilers to ask what they are, by their paths.
+    type: list
+    elements: str
+    default: []
 """
 
 EXAMPLES = """
@@ -45,57 +49,18 @@ EXAMPLES = """
   register: survey
 """
 
-RETURN = """
-user:
-  description:
-    - The C(name) and C(home) of who builds, whether the account C(exists), and whether it C(is_login).
-    - C(gpu_groups) are the groups that a new account must join to use the GPU.
-  returned: success
-  type: dict
-acl:
-  description: Whether C(setfacl) is C(unneeded), C(missing), C(unsupported) by the file system, or C(works).
-  returned: success
-  type: str
-gpu_devices:
-  description: The C(path) of each device file that CUDA opens, whether that user C(may_open) it, and its C(group).
-  returned: success
-  type: list
-  elements: dict
-folders:
-  description: For each name, the full C(path), its disk's C(file_system) and C(free_mb), and more.
-  returned: success
-  type: dict
-work:
-  description: For each recipe begun in the folder C(build_dir), its build C(key) and whether it is C(running).
-  returned: success
-  type: dict
-pythons:
-  description: Each interpreter's C(path), C(version), C(packages), and whether it has C(headers).
-  returned: success
-  type: list
-  elements: dict
-commands:
-  description: Which of the programs that every build needs are on the PATH.
-  returned: success
-  type: list
-  elements: str
-is_root:
-  description: Whether the module ran as root.
-  returned: success
-  type: bool
-clock:
-  description: Seconds since 1970 by the host's clock.
-  returned: success
-  type: int
-"""
+RETURN = ""
 
 import os
 import time
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils.board.facts import gather, open_tree
+from ..module_utils.cuda.record import RECORD
 from ..module_utils.errors import exit_with
 from ..module_utils.survey.accounts import describe_acl, describe_user
+from ..module_utils.survey.compilers import describe_compilers
 from ..module_utils.survey.gpu import describe_devices
 from ..module_utils.survey.places import describe_place
 from ..module_utils.survey.pythons import describe_pythons
@@ -113,13 +78,16 @@ def survey(module):
     folders = {name: describe_place(name, "%s" % path, user) for name, path in module.params["folders"].items()}
     return {
         "changed": False,
+        "board": gather(open_tree(module)),
+        "compilers": describe_compilers(module.params["compilers"]),
         "user": dict(user, gpu_groups=sorted({device["group"] for device in devices if device["group"]})),
         "acl": describe_acl(module, user) if module.params["needs_acl"] else "unneeded",
         "gpu_devices": devices,
         "folders": folders,
         "work": describe_work(folders["build_dir"]["path"]) if "build_dir" in folders else {},
         "pythons": describe_pythons(module, module.params["python"]),
-        "commands": [name for name in ("bash", "g++", "sudo", "tar") if module.get_bin_path(name)],
+        "commands": [name for name in ("bash", "g++", "make", "sudo", "tar") if module.get_bin_path(name)],
+        "cuda_is_swapped": os.path.lexists(RECORD),
         "is_root": os.geteuid() == 0,
         "clock": int(time.time()),
     }
@@ -133,6 +101,7 @@ def main():
         "needs_acl": {"type": "bool", "default": True},
         "folders": {"type": "dict", "default": {}},
         "python": {"type": "list", "elements": "str", "default": []},
+        "compilers": {"type": "list", "elements": "str", "default": []},
     }
     exit_with(AnsibleModule(options, supports_check_mode=True), survey)
 

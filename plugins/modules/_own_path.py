@@ -21,11 +21,11 @@ options:
     required: true
   state:
     description:
-      - V(claimed) only enters the path, and V(empty) also gives an empty folder. Both refuse what is not ours.
+      - V(empty) gives an empty folder, and refuses what is not ours.
       - V(absent) deletes it if it is ours.
       - V(reserved) finds a name for a file that is about to be copied. That is O(path), unless another file is there.
     type: str
-    choices: [claimed, empty, absent, reserved]
+    choices: [empty, absent, reserved]
     required: true
   sha256:
     description: Of the file to reserve a name for.
@@ -55,32 +55,12 @@ import os
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.errors import FleetError, exit_with
-from ..module_utils.files import file_sha256, make_dirs, remove_if_empty, remove_tree
+from ..module_utils.files import make_dirs
 from ..module_utils.layout import ledger_of
 
 MYPY = False
 if MYPY:
     from typing import Any, Dict  # noqa: F401
-
-    from ..module_utils.ledger import Ledger  # noqa: F401
-
-
-def reserve(ledger, wanted, sha256, check_mode):
-    # type: (Ledger, str, str, bool) -> Dict[str, Any]
-    """An equal file is used as it is, and stays whose it was."""
-    for name in (wanted, "%s-%s" % (sha256[:12], wanted)):
-        path = ledger.path(name)
-        found = file_sha256(path) if os.path.isfile(path) and os.access(path, os.R_OK) else None
-        if found == sha256:
-            return {"changed": False, "path": path, "present": True}
-        # Under a name that holds the checksum, other content is damage.
-        is_ours = ledger.entry(name) == {"sha256": found} if name == wanted else ledger.has(name)
-        if not os.path.lexists(path) or (is_ours and not os.path.islink(path)):
-            if not check_mode:
-                remove_tree(path)
-                ledger.enter(name, {"sha256": sha256})
-            return {"changed": True, "path": path, "present": False}
-    raise FleetError("This collection needs %s, and did not make what is there." % path, "Move it away.")
 
 
 def converge(module):
@@ -90,20 +70,16 @@ def converge(module):
     ledger = ledger_of(folder)
     try:
         if state == "reserved":
-            return reserve(ledger, name, module.params["sha256"], module.check_mode)
+            reserved = ledger.reserve(name, module.params["sha256"], module.check_mode)
+            return dict(reserved, changed=not reserved["present"])
         if module.check_mode:
             return {"changed": state == "empty" or (state == "absent" and bool(ledger.deletable(name))), "path": path}
         # What only other records prove is entered before those go.
         ledger.adopt()
         if state == "absent":
-            changed = ledger.remove(name)
-            if changed and "/tmp/bazel-" in folder:
-                remove_if_empty(folder)
-            return {"changed": changed, "path": path}
-        ledger.claim([name])
-        if state == "empty":
-            make_dirs(ledger.emptied(name))
-        return {"changed": state == "empty", "path": path}
+            return {"changed": ledger.remove(name), "path": path}
+        make_dirs(ledger.emptied(name))
+        return {"changed": True, "path": path}
     except EnvironmentError as error:
         raise FleetError(
             "Cannot change %s: %s." % (path, error), "Check that this user can write there, and the space."
@@ -114,7 +90,7 @@ def main():
     # type: () -> None
     options = {
         "path": {"type": "path", "required": True},
-        "state": {"type": "str", "choices": ["claimed", "empty", "absent", "reserved"], "required": True},
+        "state": {"type": "str", "choices": ["empty", "absent", "reserved"], "required": True},
         "sha256": {"type": "str"},
     }
     module = AnsibleModule(options, required_if=[("state", "reserved", ["sha256"])], supports_check_mode=True)

@@ -46,49 +46,19 @@ diagnosis:
   type: dict
 """
 
-import os
-
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import exports
-from ..module_utils.elf import Elf, objects_in
-from ..module_utils.errors import FleetError, exit_with
-from ..module_utils.files import expand
+from ..module_utils.errors import exit_with
+from ..module_utils.library_files import require_exports
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, Iterable, Iterator, Tuple  # noqa: F401
-
-    from ..module_utils.elf import Symbol  # noqa: F401
-
-_INGREDIENTS = ("*.a", "*.lo", "_objs/**/*.o")
-
-
-def symbol_tables(library):
-    # type: (str) -> Iterator[Tuple[str, Iterable[Symbol]]]
-    folder = os.path.dirname(library)
-    for path in [library] + [path for pattern in _INGREDIENTS for path in expand(folder, pattern)]:
-        name = os.path.basename(path)
-        try:
-            with open(path, "rb") as stream:
-                for elf in objects_in(stream, name):
-                    yield name, list(elf.symbols())
-        except (EnvironmentError, FleetError):
-            # A thin archive or LLVM bitcode only leaves the reason less exact.
-            continue
+    from typing import Any, Dict  # noqa: F401
 
 
 def check(module):
     # type: (Any) -> Dict[str, Any]
-    path, wanted = module.params["path"], [name.strip() for name in module.params["symbols"]]
-    try:
-        with open(path, "rb") as stream:
-            missing = exports.unexported(wanted, Elf(stream, path).dynamic_symbols())
-    except EnvironmentError as error:
-        raise FleetError("Cannot read %s: %s." % (path, error.strerror), "Check that it is among the build's targets.")
-    if missing:
-        name = os.path.basename(path)
-        raise exports.export_failure(name, wanted, exports.reasons_for(missing, name, symbol_tables(path)))
+    require_exports(module.params["path"], [name.strip() for name in module.params["symbols"]])
     return {"changed": False, "missing": []}
 
 

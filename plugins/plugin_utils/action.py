@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-import base64
-from pathlib import Path
 from typing import Any, ClassVar
 
-from ansible.errors import AnsibleConnectionFailure, AnsibleError
+from ansible.errors import AnsibleError
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
 from ..module_utils.credentials import without_credentials
 from ..module_utils.errors import FleetError
+from .records import Data
+
+_OF_ANY_FAILURE = ("failed", "msg", "cause", "remedy", "invocation", "exception", "_ansible_parsed")
 
 
 class FleetAction(ActionBase):
     """Validates the task's arguments, and turns a FleetError into a failed task."""
 
-    ARGUMENT_SPEC: ClassVar[dict[str, Any]] = {}
+    ARGUMENT_SPEC: ClassVar[Data] = {}
 
-    def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
+    def run(self, tmp: None = None, task_vars: Data | None = None) -> Data:
         super().run(tmp, task_vars)
         self._task_vars = task_vars or {}
         arguments = self.validate_argument_spec(self.ARGUMENT_SPEC)[1] if self.ARGUMENT_SPEC else dict(self._task.args)
@@ -34,7 +35,7 @@ class FleetAction(ActionBase):
         warnings = [*self._module_warnings, *result.get("warnings", [])]
         return {**result, "warnings": warnings} if warnings else result
 
-    def perform(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+    def perform(self, arguments: Data, task_vars: Data) -> Data:
         raise NotImplementedError
 
     def variable(self, name: str) -> Any:
@@ -48,24 +49,26 @@ class FleetAction(ActionBase):
     def warn(self, text: str) -> None:
         Display().warning(text)
 
-    def call(self, module: str, **options: Any) -> dict[str, Any]:
+    def say(self, text: str, is_failure: bool = False) -> None:
+        """In plain lines, whichever way Ansible is set to show results."""
+        Display().display(text, color="red" if is_failure else None)
+
+    def call(self, module: str, **options: Any) -> Data:
         """Runs a module on the host, and passes its failure and its warnings on."""
         result = self._execute_module(module, options, task_vars=self._task_vars)
         self._module_warnings += result.pop("warnings", None) or []
         if result.get("failed"):
             said = "\n".join(str(result.get(key) or "") for key in ("msg", "module_stdout", "module_stderr"))
-            cause = result.get("cause") or said.strip()
-            raise FleetError(
-                cause, result.get("remedy", ""), **{key: result[key] for key in ("problems",) if key in result}
-            )
+            details = {key: value for key, value in result.items() if key not in _OF_ANY_FAILURE and "cause" in result}
+            raise FleetError(result.get("cause") or said.strip(), result.get("remedy", ""), **details)
         return result
 
-    def pull(self, remote: str, local: Path) -> None:
-        local.parent.mkdir(parents=True, exist_ok=True)
+    def predict(self, module: str, **options: Any) -> Data:
+        """The module's result in check mode. A refusal of its own is a result too."""
+        check_mode, self._task.check_mode = self._task.check_mode, True
         try:
-            self._connection.fetch_file(remote, str(local))
-        except AnsibleConnectionFailure:
-            raise
-        except AnsibleError:
-            # The login user makes a transfer, and may have no way into the builder's home. This costs the host RAM.
-            local.write_bytes(base64.b64decode(self.call("ansible.legacy.slurp", src=remote)["content"]))
+            return self.call(module, **options)
+        except FleetError as error:
+            return error.as_result()
+        finally:
+            self._task.check_mode = check_mode

@@ -49,6 +49,10 @@ def seconds(value: object, name: str, default: int) -> int:
     return int(match[1]) * {"s": 1, "m": 60, "h": 3600}[(match[2] or "s")[0]]
 
 
+def reconnect_seconds(value: object) -> int:
+    return seconds(value, "build_reconnect_timeout", 600)
+
+
 def words(value: object, name: str) -> list[str]:
     """A list, or one string as a shell would split it."""
     if isinstance(value, list | tuple):

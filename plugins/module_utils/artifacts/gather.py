@@ -28,8 +28,8 @@ if MYPY:
 Match = namedtuple("Match", "path place role")
 
 
-def select(root, artifacts, warn, packaged_at=0.0):
-    # type: (str, List[Dict[str, str]], Callable[[str], None], float) -> List[Match]
+def select(root, artifacts, warn):
+    # type: (str, List[Dict[str, str]], Callable[[str], None]) -> List[Match]
     selected = []
     for artifact in artifacts:
         into, pattern = artifact.get("into") or "", artifact["files"]
@@ -42,7 +42,7 @@ def select(root, artifacts, warn, packaged_at=0.0):
         if not found:
             raise FleetError("The build made no %s in %s." % (pattern, root), "Check the recipe's artifacts.")
         statuses = {one.path: os.stat(raw(one.path)) for one in found if one.role == "wheels"}
-        stale = wheels.left_out({path: (one.st_mtime, one.st_ctime) for path, one in statuses.items()}, packaged_at)
+        stale = wheels.left_out({path: (one.st_mtime, one.st_ctime) for path, one in statuses.items()})
         for path, reason in sorted(stale.items()):
             warn("%s is left out of the result: %s." % (path, reason))
         selected += [one for one in found if one.path not in stale]

@@ -19,11 +19,11 @@ if MYPY:
 _PROBE = (
     ABI_PROBE
     + r"""
-import json, os, re, sys, sysconfig
+import json, os, platform, re, sys, sysconfig
 packages = {}
 for folder in reversed([folder for folder in sys.path if os.path.isdir(folder)]):
     for entry in os.listdir(folder):
-        match = re.match(r"([^-]+)(?:-([0-9][0-9.]*[0-9]|[0-9]).*)?\.(dist-info|egg-info|egg)$", entry)
+        match = re.match(r"([^-]+)(?:-([0-9][^-]*?)(?:-.*)?)?\.(dist-info|egg-info|egg)$", entry)
         if match:
             packages[re.sub("[-_.]+", "-", match.group(1)).lower()] = match.group(2) or ""
 print(json.dumps({
@@ -31,6 +31,8 @@ print(json.dumps({
     "abi": abi,
     "headers": os.path.exists(os.path.join(sysconfig.get_config_var("INCLUDEPY") or "", "Python.h")),
     "packages": packages,
+    "markers": {"python_full_version": platform.python_version(), "platform_machine": platform.machine(),
+                "sys_platform": sys.platform, "platform_system": "Linux"},
 }))
 """
 )

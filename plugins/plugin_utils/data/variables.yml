@@ -21,6 +21,7 @@ of_playbooks:
   - build_store
   - build_together
   - build_user
+  - build_wait
   - enroll_disk
   - enroll_overwrite
   - enroll_public_key

@@ -1,15 +1,19 @@
-"""The variables that hold for a whole fleet."""
+"""The variables that hold for a whole fleet, and what paths in variables mean."""
 
 from __future__ import annotations
 
 import math
+import posixpath
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ...module_utils.errors import FleetError
 from .. import values
-from ..recipes.inputs import Variables
+from ..downloads.origins import proxy_environment
+from ..recipes.recipe_schema import Variables
 from ..store.store import DEFAULT_FOLDER
 
 
@@ -19,6 +23,7 @@ class Settings:
     lock: Path | None
     lock_update: bool
     together: bool
+    wait: bool
     batch: str
 
     def batch_size(self, hosts: int) -> int:
@@ -30,6 +35,15 @@ def path_in(variable: Variables, name: str) -> Path | None:
     """A relative one starts at the inventory."""
     given = values.text(variable(name) or "", name)
     return (Path(variable("inventory_dir") or ".") / Path(given).expanduser()).absolute() if given else None
+
+
+def host_path(given: str, survey: Mapping[str, Any]) -> str:
+    """As a module would take it, were it run by the user who builds."""
+    return posixpath.normpath(posixpath.join(survey["user"]["home"], re.sub(r"^~(/|$)", "", given)))
+
+
+def proxy_of(variable: Variables) -> dict[str, str]:
+    return proxy_environment(*(str(variable(name) or "").strip() for name in ("build_proxy", "build_no_proxy")))
 
 
 def store_folder(variable: Variables) -> Path:
@@ -45,6 +59,7 @@ def read_settings(variable: Variables) -> Settings:
         lock=path_in(variable, "build_lock"),
         lock_update=values.flag(variable("build_lock_update") or False, "build_lock_update"),
         together=values.flag(variable("build_together") or False, "build_together"),
+        wait=variable("build_wait") is None or values.flag(variable("build_wait"), "build_wait"),
         batch=batch,
     )
     if settings.together and not (variable("build_cache_host") or variable("build_cache_url")):

@@ -3,28 +3,30 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, replace
 
+from ...module_utils.cuda.record import LINK, lease_for
 from ...module_utils.errors import FleetError
-from ..recipes.recipe_schema import Recipe
+from .. import values
+from ..inventory.settings import host_path
+from ..recipes.recipe_schema import Recipe, Variables
 from ..tools.cuda_request import Request, read_request
 from ..tools.cuda_supply import Facts, Supply, has_nvcc, supply_for
 from ..tools.nvidia_files import search_folders, sources_of
+from .model import Cuda
 
 # The cuda role's variables that are no keys of a recipe. A recipe for a host carries them as `cuda_options`.
 OPTIONS = ("run_version", "install_jetpack", "cudnn_source")
 
 
-@dataclass
+@dataclass(frozen=True)
 class CudaPlan:
-    packages: list[str]
+    cuda: Cuda
     root_reasons: list[str]
     lines: list[str]
-    downloads: list[dict[str, Any]] = field(default_factory=list)
-    problems: list[FleetError] = field(default_factory=list)
+    # A request for each file that the user has yet to bring.
+    problems: list[FleetError]
 
 
 def expected_board(recipe: Recipe, board: Facts) -> Facts:
@@ -43,17 +45,43 @@ def supplied_board(fitted: Recipe, board: Facts) -> Facts:
     return supply_for(board, _request(fitted)).board if fitted["cuda"] else board
 
 
-def plan_cuda(fitted: Recipe, board: Facts, variable: Callable[[str], Any]) -> CudaPlan:
+def plan_cuda(fitted: Recipe, board: Facts, survey: Facts, variable: Variables) -> CudaPlan:
     """Raises where no toolkit can be had."""
     supply = supply_for(board, _request(fitted))
-    installs = [f"install {archive.label}" for archive in supply.archives]
-    plan = CudaPlan(supply.packages, installs + ["swap /usr/local/cuda"] * supply.swaps, _lines(supply))
     folders = search_folders(variable("cuda_files"), variable("inventory_dir"), variable("build_mirror"))
+    archives, problems = [], []
     for archive in supply.archives:
         sources, requests = sources_of(archive, folders)
-        plan.downloads += sources
-        plan.problems += requests
-    return plan
+        archives.append({"kind": archive.kind, "version": archive.version, "path": archive.path, "sources": sources})
+        problems += requests
+    folder = values.text(variable("cuda_dir") or survey["folders"]["build_dir"]["path"], "cuda_dir")
+    cuda = Cuda(
+        path=supply.toolkit["path"],
+        lease=lease_for(supply.toolkit["path"]) if supply.swaps else LINK,
+        runtime=supply.runtime,
+        packages=tuple(supply.packages),
+        archives=tuple(archives),
+        request=vars(_request(fitted)),
+        downloads=f"{host_path(folder, survey)}/downloads",
+        grace_seconds=values.seconds(variable("cuda_grace_seconds"), "cuda_grace_seconds", 300),
+    )
+    reasons = [f"install {archive.label}" for archive in supply.archives] + ["swap /usr/local/cuda"] * supply.swaps
+    return CudaPlan(cuda, reasons, _lines(supply), problems)
+
+
+def compute_capability(recipe: Recipe, board: Facts) -> str:
+    if capability := recipe["compute_capability"] or board["compute_capability"]:
+        return str(capability)
+    raise FleetError("The build uses CUDA, but no GPU was found.", "Set tensorflow_compute_capability, such as '5.3'.")
+
+
+def cudnn_version(recipe: Recipe, board: Facts) -> str:
+    if version := recipe["cudnn_version"] or board["cudnn"]:
+        return str(version)
+    raise FleetError(
+        "The build uses CUDA, but cuDNN's headers were not found.",
+        "Install cuDNN's -dev package (on a Jetson, cuda_install_jetpack=yes does), or give cuda_cudnn_source.",
+    )
 
 
 def check_gpu_access(survey: Facts) -> None:

@@ -69,7 +69,7 @@ def check_startup_flags(recipe: Recipe) -> None:
 def _public(name: str, value: Any) -> Any:
     if name == "speech":
         return public_parts(value)
-    if name == "python_packages":
+    if name in ("python_packages", "python_requirements"):
         return public_requirements(value)
     if name in _VARIABLES:
         return {variable: _sealed(text) for variable, text in value.items()}

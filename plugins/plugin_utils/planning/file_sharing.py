@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...module_utils.errors import FleetError
 from .. import values
-from ..recipes.inputs import Variables
+from ..recipes.recipe_schema import Variables
 from ..tools.toolchain import Facts
 
 

@@ -1,114 +1,81 @@
-"""Hosts with one build key are a group, and one of them builds. Pure."""
+"""The fleet's plan: hosts with one build key are a group, and one of them builds. It holds no secret."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import Any
 
-from ..store.store import entry_name
-from .key import Parts, differences
+from ..records import Problem
+from .orders import Share
 
-Plan = Mapping[str, Any]
-
-# RAM for one compile of middling size.
-_MB_PER_JOB = 1000
-_MOST_INTERRUPTIONS = 3
-_OF_THE_HOST = ("disk_full",)
-
-
-@dataclass(frozen=True)
-class Failure:
-    """How one host's try at a build ended."""
-
-    stage: str
-    message: str
-    kind: str = "unknown"
-    interrupted: bool = False
-
-    @property
-    def would_recur(self) -> bool:
-        """On every other host of the group, which need not spend hours to find that out."""
-        return self.stage != "prepare" and not self.interrupted and self.kind not in _OF_THE_HOST
+STAGES = ("prepare", "build", "collect", "install")
+# A job with other settings must be met, and refuse this one.
+_WORK_THAT_COUNTS_MOST = {"ready": 2, "busy": 1}
 
 
 @dataclass(frozen=True)
 class Member:
     host: str
-    plan: Plan
-    failures: tuple[Failure, ...] = ()
+    # The recipe's place in the host's list.
+    position: int = 0
+    # How many compiles it can run at once.
+    jobs: int = 1
+    memory_mb: int = 0
+    is_named: bool = False
+    can_build: bool = True
+    work: str = "none"
+    job_tasks: tuple[str, ...] = ()
+    install_tasks: tuple[str, ...] = ()
 
     @property
-    def may_build(self) -> bool:
-        return self.plan["member"]["builder"] is not False
-
-    @property
-    def can_build(self) -> bool:
-        resumable = all(one.interrupted for one in self.failures) and len(self.failures) < _MOST_INTERRUPTIONS
-        return self.may_build and not self.plan["problems"] and resumable
-
-    def installs(self, key: str) -> bool:
-        return any(build["key"] == key and build["installs"] for build in self.plan["builds"])
-
-    @property
-    def jobs(self) -> int:
-        facts = self.plan["member"]
-        return int(max(1, min(facts["cores"], round(facts["memory_mb"] / _MB_PER_JOB))))
+    def rank(self) -> tuple[int, ...]:
+        return _WORK_THAT_COUNTS_MOST.get(self.work, 0), self.is_named, self.work != "none", self.jobs, self.memory_mb
 
 
-@dataclass
+@dataclass(frozen=True)
 class Group:
+    name: str
     recipe: str
-    key: str
-    parts: Parts
-    members: list[Member] = field(default_factory=list)
+    # Where its result is, or is to be put, on the controller.
+    entry: str
+    is_stored: bool
+    members: tuple[Member, ...]
+    batch_size: int = 1
 
     @property
-    def name(self) -> str:
-        return entry_name(self.recipe, self.key)
-
     def candidates(self) -> list[Member]:
-        """The best first; among equals, the inventory's order. Nobody, after a failure that would recur."""
-        if any(failure.would_recur for member in self.members for failure in member.failures):
-            return []
-        return sorted((member for member in self.members if member.can_build), key=self._rank, reverse=True)
-
-    def _rank(self, member: Member) -> tuple[Any, ...]:
-        facts = member.plan["member"]
-        work = facts["work"].get(self.recipe)
-        has_begun = bool(member.failures or (work and work["key"] in (None, self.key)))
-        # A rerun with other settings must meet the running build, and be refused there.
-        is_running = bool(work and work["running"])
-        return is_running, bool(facts["builder"]), has_begun, member.jobs, facts["memory_mb"]
+        """The best first; among equals, the inventory's order."""
+        return sorted((member for member in self.members if member.can_build), key=lambda one: one.rank, reverse=True)
 
 
-def form_groups(plans: Mapping[str, Plan], failures: Mapping[str, Iterable[Mapping[str, Any]]]) -> dict[str, Group]:
-    """By key. `failures` has each host's, with the `key` that each belongs to."""
-    groups: dict[str, Group] = {}
-    for host, plan in plans.items():
-        for build in plan["builds"]:
-            key = build["key"]
-            own = [Failure(**one["failure"]) for one in failures.get(host, []) if one["key"] == key]
-            group = groups.setdefault(key, Group(build["name"], key, build["key_parts"]))
-            group.members.append(Member(host, plan, tuple(own)))
-    return groups
+@dataclass(frozen=True)
+class Plan:
+    groups: tuple[Group, ...] = ()
+    # The hosts that go no further.
+    refusals: dict[str, Problem] = field(default_factory=dict)
+    stages: tuple[str, ...] = STAGES
+    waits: bool = True
+    together: bool = False
+    check: bool = False
+    # The host that must run the cache before any job starts.
+    cache_host: str = ""
+    cache_address: str = ""
+    store: str = ""
+    lock: str = ""
 
 
-def shares(team: list[Member]) -> dict[str, dict[str, Any]]:
-    """Compiles are dealt out like cards, to as many `seats` as each host runs jobs."""
-    seats = [member.host for turn in range(max(one.jobs for one in team)) for member in team if turn < member.jobs]
+def stages_for(playbook: str, tags: Collection[str], skipped: Collection[str]) -> tuple[str, ...]:
+    """Those that change something, as far as the playbook has them and --tags picks them."""
+    own = {"build": STAGES, "mirror": STAGES[:3], "install": STAGES[3:], "plan": ()}[playbook]
+    return tuple(stage for stage in own if {stage, "all"}.intersection(tags) and stage not in skipped)
+
+
+def shares(team: list[Member]) -> dict[str, Share]:
+    """Each host gets as many turns in a round as it runs jobs. The first of the team is the builder."""
+    turns = [member.host for turn in range(max(one.jobs for one in team)) for member in team if turn < member.jobs]
     return {
-        member.host: {"seats": [at for at, host in enumerate(seats) if host == member.host], "of": len(seats)}
+        member.host: Share(
+            tuple(at for at, host in enumerate(turns) if host == member.host), len(turns), member is not team[0]
+        )
         for member in team
     }
-
-
-def why_apart(group: Group, groups: Iterable[Group]) -> str:
-    """Against the first group of the same recipe, or else the first of all."""
-    groups = list(groups)
-    hosts = {member.host for member in group.members}
-    earlier = [one for one in groups[: groups.index(group)] if one.members[0].host not in hosts]
-    other = next((one for one in earlier if one.recipe == group.recipe), None)
-    if other is None:
-        return f"Apart from {earlier[0].members[0].host}, which builds {earlier[0].recipe}" if earlier else ""
-    return f"Apart from {other.members[0].host}: {'; '.join(differences(group.parts, other.parts))}"

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from ...module_utils.sizes import format_size
+from ..records import Data, Problem
 from ..tools.toolchain import Facts
+from .draft import Draft, Findings, Workplace, survey_for
 
-Problem = tuple[str, str]
+# A cause and its remedy.
+Complaint = tuple[str, str]
 
 _WITHOUT_LINKS_OR_MODES = ("vfat", "msdos", "exfat", "ntfs", "ntfs3", "fuseblk")
 _TEMPORARY_MB = 100
@@ -17,59 +19,71 @@ _INSTALL_MB = 200
 _CLOCK_TOLERANCE_S = 3600
 
 
-def root_reasons(plan: Facts, survey: Facts, findings: Facts) -> list[str]:
-    user, swap = survey["user"], findings["swap"]
-    reasons = list(plan["root_reasons"])
-    if findings["packages"].get("missing"):
-        reasons.append("install " + " ".join(findings["packages"]["missing"]))
-    if swap.get("steps") or swap.get("needs_root"):
-        reasons.append("set up swap")
-    if not user["is_login"]:
-        reasons.append(f"build as {user['name']}")
-    reasons += [f"create {folder['path']}" for folder in folders_for_root(survey)]
-    return reasons
-
-
-def folders_for_root(survey: Facts) -> list[Facts]:
-    folders = [survey["folders"][name] for name in ("build_dir", "artifacts_dir")]
+def for_root(folders: list[Facts]) -> list[Facts]:
+    """Those that only root can make."""
     return [folder for folder in folders if not folder["exists"] and not folder["writable"]]
 
 
-def all_problems(plan: Facts, board: Facts, survey: Facts, findings: Facts) -> list[dict[str, str]]:
-    """`findings` has the results of preflight's tasks: packages, swap, root and used (by du)."""
-    problems = [
-        *_unfit_folder("build_dir", survey),
-        *_unfit_folder("artifacts_dir", survey),
-        *_too_little_space(plan, survey, findings),
-        *_too_little_memory(plan, board, findings["swap"]),
-        *_wrong_clock(plan["clock_offset_s"]),
-        *_no_root(root_reasons(plan, survey, findings), findings["root"]),
-        *_refusal(findings["packages"]),
+def root_reasons(draft: Draft, survey: Facts, findings: Findings) -> list[str]:
+    surveys = [place.survey for place in draft.workplaces.values()]
+    folders = [
+        *(one["folders"]["build_dir"] for one in surveys),
+        survey_for(survey, "artifacts")["folders"]["artifacts_dir"],
     ]
-    return plan["problems"] + [{"cause": cause, "remedy": remedy} for cause, remedy in problems]
-
-
-def install_problems(plan: Facts, survey: Facts, findings: Facts) -> list[dict[str, str]]:
-    """Those of them that also stop a host that only installs."""
-    folder, user = survey["folders"]["artifacts_dir"], survey["user"]
-    missing = [name for name in findings["packages"].get("missing", []) if name in plan["install_packages"]]
     reasons = [
-        *plan["install_root_reasons"],
-        *(["install " + " ".join(missing)] if missing else []),
-        *([] if user["is_login"] else [f"install as {user['name']}"]),
-        *([f"create {folder['path']}"] if folder in folders_for_root(survey) else []),
+        *draft.root_reasons,
+        *["install " + " ".join(findings.missing)] * bool(findings.missing),
+        *["set up swap"] * bool(findings.swap.get("steps") or findings.swap.get("needs_root")),
+        *(f"build as {one['user']['name']}" for one in surveys if not one["user"]["is_login"]),
+        *(f"create {folder['path']}" for folder in for_root(folders)),
     ]
-    problems = [
-        *_unfit_folder("artifacts_dir", survey),
-        *_no_room_for_result(folder),
-        *_no_root(reasons, findings["root"]),
-    ]
-    return plan["install_problems"] + [{"cause": cause, "remedy": remedy} for cause, remedy in problems]
+    return list(dict.fromkeys(reasons))
 
 
-def _unfit_folder(name: str, survey: Facts) -> Iterator[Problem]:
-    folder, user = survey["folders"][name], survey["user"]["name"]
-    path, mount_point = folder["path"], folder["mount_point"]
+def install_root_reasons(draft: Draft, survey: Facts, findings: Findings) -> list[str]:
+    installer, missing = (
+        survey_for(survey, "artifacts"),
+        [one for one in findings.missing if one in draft.install_packages],
+    )
+    return [
+        *draft.install_root_reasons,
+        *["install " + " ".join(missing)] * bool(missing),
+        *[f"install as {installer['user']['name']}"] * (not installer["user"]["is_login"]),
+        *(f"create {folder['path']}" for folder in for_root([installer["folders"]["artifacts_dir"]])),
+    ]
+
+
+def all_problems(draft: Draft, board: Facts, survey: Facts, findings: Findings) -> list[Problem]:
+    installer, places = survey_for(survey, "artifacts"), draft.workplaces.values()
+    result = installer["folders"]["artifacts_dir"]
+    shares_a_disk = any(one.survey["folders"]["build_dir"]["mount_point"] == result["mount_point"] for one in places)
+    complaints = [
+        *(found for place in places for found in _unfit_folder("build_dir", place.survey)),
+        *_unfit_folder("artifacts_dir", installer),
+        *(found for place in places for found in _too_little_space(place, findings)),
+        *(() if shares_a_disk else _no_room_for_result(result)),
+        *_no_temporary_space(survey["folders"]["temporary"]),
+        *_too_little_memory(draft.memory_mb, board, findings.swap),
+        *_wrong_clock(findings.clock_offset_s),
+        *_no_root(root_reasons(draft, survey, findings), findings.root_refusal),
+    ]
+    return [*draft.problems, *(Problem(*complaint) for complaint in complaints), *findings.problems]
+
+
+def install_problems(draft: Draft, survey: Facts, findings: Findings) -> list[Problem]:
+    """Those of them that also stop a host that only installs."""
+    installer = survey_for(survey, "artifacts")
+    complaints = [
+        *_unfit_folder("artifacts_dir", installer),
+        *_no_room_for_result(installer["folders"]["artifacts_dir"]),
+        *_no_root(install_root_reasons(draft, survey, findings), findings.root_refusal),
+    ]
+    return [*draft.install_problems, *(Problem(*complaint) for complaint in complaints)]
+
+
+def _unfit_folder(purpose: str, survey: Facts) -> Iterator[Complaint]:
+    folder, user = survey["folders"][purpose], survey["user"]["name"]
+    name, path, mount_point = folder.get("variable", purpose), folder["path"], folder["mount_point"]
     if folder["unmounted"]:
         yield f"{name} is on {folder['unmounted']}, which is not mounted.", "Attach the disk and mount it."
     elif re.match(r"/(mnt|media)/", path) and mount_point == "/":
@@ -83,23 +97,23 @@ def _unfit_folder(name: str, survey: Facts) -> Iterator[Problem]:
         yield f"{name} is on {mount_point}, which is read-only.", "Mount it with the option rw."
     elif folder["exists"] and not folder["writable"]:
         yield f"{user} may not write to {name}, {path}.", f"Name a new folder, like {path}/edgebuild; it will be made."
-    if name == "build_dir" and (odd := re.search(r"[^A-Za-z0-9/._+@-]", path)):
-        cause = f"build_dir, {path}, contains {odd[0]!r}, which Bazel's and TensorFlow's scripts cannot handle."
+    if purpose == "build_dir" and (odd := re.search(r"[^A-Za-z0-9/._+@-]", path)):
+        cause = f"{name}, {path}, contains {odd[0]!r}, which Bazel's and TensorFlow's scripts cannot handle."
         yield cause, "Choose a path of ASCII letters, digits and ._+@- only."
 
 
-def _too_little_space(plan: Facts, survey: Facts, findings: Facts) -> Iterator[Problem]:
-    build, install, temporary = (survey["folders"][name] for name in ("build_dir", "artifacts_dir", "temporary"))
-    swap = findings["swap"]
+def _too_little_space(place: Workplace, findings: Findings) -> Iterator[Complaint]:
+    build, swap = place.survey["folders"]["build_dir"], findings.swap
     swap_mb = swap.get("size_mb", 0) if swap.get("path", "").startswith(build["path"] + "/") else 0
     # What earlier runs put there counts towards the need.
-    used_mb = int((findings["used"].get("stdout") or "0").split()[0])
-    if plan["disk_mb"] + swap_mb > build["free_mb"] + used_mb:
-        needed = format_size(plan["disk_mb"] + swap_mb - used_mb) + (", swap included," if swap_mb else "")
+    needed_mb = place.disk_mb + swap_mb - findings.used_mb.get(build["path"], 0)
+    if needed_mb > build["free_mb"]:
+        needed = format_size(needed_mb) + (", swap included," if swap_mb else "")
         cause = f"The build needs {needed} in {build['path']}, where {format_size(build['free_mb'])} is free."
-        yield cause, "Free some space, or set build_dir to a folder on a larger disk."
-    if install["mount_point"] != build["mount_point"]:
-        yield from _no_room_for_result(install)
+        yield cause, f"Free some space, or set {build.get('variable', 'build_dir')} to a folder on a larger disk."
+
+
+def _no_temporary_space(temporary: Facts) -> Iterator[Complaint]:
     if temporary["free_mb"] < _TEMPORARY_MB or not temporary["writable"]:
         cause = f"Java and the package tools need {_TEMPORARY_MB} MB of temporary space in {temporary['path']}"
         yield (
@@ -108,26 +122,26 @@ def _too_little_space(plan: Facts, survey: Facts, findings: Facts) -> Iterator[P
         )
 
 
-def _no_room_for_result(folder: Facts) -> Iterator[Problem]:
+def _no_room_for_result(folder: Facts) -> Iterator[Complaint]:
     if folder["free_mb"] < _INSTALL_MB:
         cause = f"Only {folder['free_mb']} MB is free for the result in {folder['path']}."
         yield cause, "Free some space, or set artifacts_dir to a folder on a larger disk."
 
 
-def _too_little_memory(plan: Facts, board: Facts, swap: Facts) -> Iterator[Problem]:
+def _too_little_memory(memory_mb: int, board: Facts, swap: Data) -> Iterator[Complaint]:
     if swap.get("cause") and not swap.get("needs_root"):
-        shortage = f"The build needs {format_size(plan['memory_mb'])} and RAM is {format_size(board['memory_mb'])}. "
-        yield shortage * (plan["memory_mb"] > board["memory_mb"]) + swap["cause"], swap["remedy"]
+        shortage = f"The build needs {format_size(memory_mb)} and RAM is {format_size(board['memory_mb'])}. "
+        yield shortage * (memory_mb > board["memory_mb"]) + swap["cause"], swap["remedy"]
     elif "size_mb" in swap:
         other_mb = sum(area["size_mb"] for area in board["swaps"] if area["path"] != swap["path"])
         possible_mb = board["memory_mb"] + other_mb + swap["size_mb"]
         # The kernel keeps a little of each swap area for itself.
-        if possible_mb < 0.98 * plan["memory_mb"]:
-            cause = f"The build needs {format_size(plan['memory_mb'])}, but RAM and swap on disk come to"
+        if possible_mb < 0.98 * memory_mb:
+            cause = f"The build needs {format_size(memory_mb)}, but RAM and swap on disk come to"
             yield f"{cause} {format_size(possible_mb)}.", "Raise swap_size, or leave it unset to have it worked out."
 
 
-def _wrong_clock(offset_s: int) -> Iterator[Problem]:
+def _wrong_clock(offset_s: int) -> Iterator[Complaint]:
     if abs(offset_s) > _CLOCK_TOLERANCE_S:
         hours = abs(offset_s) / 3600
         span = f"{hours / 24:.0f} days" if hours >= 48 else f"{hours:.1f} hours"
@@ -136,12 +150,9 @@ def _wrong_clock(offset_s: int) -> Iterator[Problem]:
         yield cause, f"Run `sudo date --set='{-offset_s:+d} seconds'` on the host, and turn time synchronisation on."
 
 
-def _no_root(reasons: list[str], probe: Facts) -> Iterator[Problem]:
-    if reasons and not probe.get("granted", True):
-        remedy = "Add --ask-become-pass, or give this user sudo."
-        yield f"Root is needed to {'; '.join(reasons)}, but sudo failed: {probe['reason']}", remedy
-
-
-def _refusal(result: dict[str, Any]) -> Iterator[Problem]:
-    if result.get("cause"):
-        yield result["cause"], result["remedy"]
+def _no_root(reasons: list[str], refusal: str | None) -> Iterator[Complaint]:
+    if reasons and refusal is not None:
+        yield (
+            f"Root is needed to {'; '.join(reasons)}, but sudo failed: {refusal}",
+            "Add --ask-become-pass, or give this user sudo.",
+        )

@@ -1,32 +1,41 @@
-"""What a host needs in order to install and test a result that another may have built. Pure."""
+"""What a host needs in order to install and test a result that another may have built."""
 
 from __future__ import annotations
 
-from typing import Any
+from pathlib import Path
 
 from ...module_utils.versions import version_tuple
-from ..recipes.recipe_schema import Recipe, makes_wheel
+from .. import values
+from ..recipes.recipe_schema import Recipe, Variables, makes_wheel
+from ..recipes.variants import python_for
 from ..tools.toolchain import Facts, python_system_packages
+from .model import Cuda, Install
 
 # Before it, pip needs distutils, which Debian and Ubuntu bring in with the package for virtual environments.
 _FIRST_SELF_SUFFICIENT_PYTHON = (3, 10)
 
 
-def install_settings(fitted: Recipe, board: Facts, python: Facts | None) -> dict[str, Any]:
-    wheel_python = python if makes_wheel(fitted) else None
-    environment = {"EDGEBUILD_EXPECT_GPU": "1" if fitted["cuda"] else "0"}
-    files = {}
+def install_for(fitted: Recipe, board: Facts, survey: Facts, variable: Variables, cuda: Cuda | None) -> Install:
+    """The artifacts role's own variables add to what the recipe needs."""
+    python = python_for(fitted, survey) if makes_wheel(fitted) else None
+    environment, files = {"EDGEBUILD_EXPECT_GPU": "1" if fitted["cuda"] else "0"}, {}
     if speech := fitted["speech"]:
         environment.update(EDGEBUILD_SPEECH_CLIENT=speech["client"], EDGEBUILD_SPEECH_DATA="data")
         files = {f"EDGEBUILD_SPEECH_{key.upper()}": speech[key] for key in ("model", "alphabet") if speech[key]}
-    return {
-        "python": wheel_python["path"] if wheel_python else "",
-        "packages": _packages(board, wheel_python) if wheel_python else [],
-        "smoke_test": fitted["smoke_test"],
-        "environment": environment,
-        "files": files,
-        "cuda_toolkit_source": fitted["cuda_toolkit_source"] or {},
-    }
+    packages = values.words(variable("artifacts_system_packages") or [], "artifacts_system_packages")
+    return Install(
+        name=fitted["name"],
+        dest=f"{survey['folders']['artifacts_dir']['path']}/{fitted['name']}",
+        smoke_test=Path(fitted["smoke_test"]).read_text("utf-8") if fitted["smoke_test"] else "",
+        python=python["path"] if python else "",
+        packages=(*(_packages(board, python) if python else []), *packages),
+        environment={
+            **environment,
+            **values.variables(variable("artifacts_environment") or {}, "artifacts_environment"),
+        },
+        test_files={**files, **values.variables(variable("artifacts_test_files") or {}, "artifacts_test_files")},
+        cuda=cuda.runtime if cuda else {},
+    )
 
 
 def _packages(board: Facts, python: Facts) -> list[str]:

@@ -1,25 +1,30 @@
-"""From a recipe and a host's facts to the exact commands of one build. Pure."""
+"""From a recipe and a host's facts to the steps of its one job. Pure."""
 
 from __future__ import annotations
 
 import posixpath
 import shlex
-from typing import Any
+from dataclasses import replace
+from typing import Literal
 
-from ...module_utils.cuda.record import LINK
 from ...module_utils.errors import FleetError
-from ..recipes.python_pins import pins_for
+from ..engines.registry import engine_of
+from ..projects import deepspeech_steps
 from ..recipes.recipe_schema import Recipe, makes_wheel
-from ..recipes.variants import compiler_for, fit_recipe, python_for
+from ..recipes.variants import compiler_for, python_for
 from ..tools.toolchain import Facts, compiler_packages, python_system_packages
-from . import speech_job
+from . import steps
 from .cuda import supplied_board
-from .key import digest, key_parts, toolchain_id
+from .disclosure import secrets_of
+from .model import File, Job, Step
+from .python_steps import PythonSteps
+from .steps import Builder, Site, Tools
 
-_STARTS_BAZEL = ("PATH", "HOME", "USER", "TMPDIR", "LANG", "LC_ALL", "JAVA_HOME", "LD_LIBRARY_PATH")
+# Where the result goes: it stays in its tree, it is collected, or only the downloads are.
+Goal = Literal["tree", "store", "mirror"]
+
 _SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 _DECOMPRESSORS = {".bz2": ["bzip2"], ".xz": ["xz-utils"], ".zst": ["zstd"]}
-STEPS = ("virtualenv", "configure", "fetch", "build", "package", "packer", "wheels")
 
 
 def makes_virtualenv(recipe: Recipe) -> bool:
@@ -27,7 +32,7 @@ def makes_virtualenv(recipe: Recipe) -> bool:
 
 
 def check_complete(recipe: Recipe, installs: bool = True) -> None:
-    for key in ("source", "targets", "artifacts", "smoke_test") if installs else ("source", "targets"):
+    for key in ("source", *engine_of(recipe).required, *(("artifacts", "smoke_test") if installs else ())):
         if not recipe[key]:
             raise FleetError(f"The build has no {key}.", f"Give `{key}` in the recipe, or set tensorflow_{key}.")
 
@@ -42,128 +47,143 @@ def system_packages(recipe: Recipe, board: Facts, python: Facts | None) -> list[
     return [*recipe["packages"], *for_compiler, *for_python, *_DECOMPRESSORS.get(suffix, [])]
 
 
-def compute_capability(recipe: Recipe, board: Facts) -> str:
-    if capability := recipe["compute_capability"] or board["compute_capability"]:
-        return str(capability)
-    raise FleetError("The build uses CUDA, but no GPU was found.", "Set tensorflow_compute_capability, such as '5.3'.")
+class JobPlanner:
+    def __init__(self, fitted: Recipe, board: Facts, survey: Facts, builder: Builder, tools: Tools) -> None:
+        self._recipe, self._engine = fitted, engine_of(fitted)
+        python, self._board = python_for(fitted, survey), supplied_board(fitted, board)
+        site = _site(fitted, self._board, python, builder, tools)
+        self._configure = None
+        if fitted["configure"] is not False:
+            answers = self._engine.answers(fitted, self._board, site)
+            self._configure = {**site.environment, **answers, **fitted["configure"]}
+        keeps_answers = self._configure and fitted["keep_answers"]
+        self.site = replace(site, environment=self._configure) if self._configure and keeps_answers else site
+        self.python = PythonSteps(fitted, self.site, python)
+        self._speech = deepspeech_steps.Speech(fitted, self.site, board["architecture"]) if fitted["speech"] else None
+
+    def job(self, key: str, goal: Goal, lease: str = "", mirror_packages: tuple[str, ...] = ()) -> Job:
+        """What is quick and may fail comes first, and what needs the network before the compile."""
+        recipe, site, builder, speech = self._recipe, self.site, self.site.builder, self._speech
+        found = [*self._from_the_fleet(), *self._sources(key), *self.python.for_the_build()]
+        found += self.python.gather(goal == "mirror") if goal != "tree" else []
+        found += [*site.tools.steps, _unvisited(site.source), *self._configuring(key)]
+        found += self._engine.fetch_steps(recipe, site, goal == "mirror")
+        if goal == "mirror":
+            found += self._engine.mirror_steps(site, key, mirror_packages)
+        else:
+            found += self._compiling(key) + (self._finishing() if goal == "store" else [])
+        python = {"python": f'#!/bin/sh\nexec {shlex.quote(site.interpreter)} "$@"\n'} if site.interpreter else {}
+        work = {
+            "path": site.work,
+            "commands": {**self._engine.commands(recipe, site), **python, **(speech.commands if speech else {})},
+            "artifacts": [artifact["files"] for artifact in recipe["artifacts"]],
+            "marks": [f"mirror-{builder.mirror_key or key}"],
+        }
+        state_dir = site.state_dir("build")
+        return Job(
+            state_dir=state_dir,
+            downloads=f"{builder.build_dir}/downloads",
+            steps=tuple(found),
+            files=tuple(self._files()),
+            key=key,
+            work=work,
+            neighbours=site.tools.neighbours,
+            lease=lease,
+            secrets=tuple(secrets_of(recipe)),
+            keepsakes={
+                **site.tools.keepsakes,
+                **({f"{state_dir}/profile.json": builder.profile} if builder.profile else {}),
+            },
+            facts=site.tools.facts,
+        )
+
+    def _files(self) -> list[File]:
+        source, name, builder = self._recipe["source"], self.site.name, self.site.builder
+        return [
+            File(source["name"], source),
+            *(self._speech.files if self._speech else []),
+            *self.python.files,
+            *self.site.tools.files,
+            *[File(f"{name}-profile.json", path=builder.profile)] * bool(builder.profile),
+            *[File(f"{name}-mirror.tar.gz", path=f"{builder.mirror}/build.tar.gz")] * bool(builder.mirror),
+        ]
+
+    def _from_the_fleet(self) -> list[Step]:
+        site, builder, found = self.site, self.site.builder, []
+        if builder.profile:
+            dest = f"{site.state_dir('build')}/profile.json"
+            found.append(steps.step("profile", "profile", "unpacking", files=[f"{site.name}-profile.json"], dest=dest))
+        if builder.mirror:
+            options = {"dest": builder.build_dir, "mark": f"{site.work}/mirror-{builder.mirror_key}"}
+            found.append(steps.step("mirror", "mirror", "unpacking", files=[f"{site.name}-mirror.tar.gz"], **options))
+        return found
+
+    def _sources(self, key: str) -> list[Step]:
+        recipe, site, in_tree = self._recipe, self.site, self._engine.builds_in_the_tree
+        options = {"members": recipe["unpack"], "spoilt_by": "compile" if in_tree else ""}
+        unpack = steps.tree("source", recipe["source"]["name"], site.source, self._id(key), self._fixups(), **options)
+        tidy = self._watch("tidy", packaging_job=site.state_dir("package"))
+        return [*tidy, unpack, *(self._speech.sources(key) if self._speech else [])]
+
+    def _configuring(self, key: str) -> list[Step]:
+        """Skipped while its inputs are the same: up to TensorFlow 1.0, every configure wipes the build."""
+        if self._configure is None:
+            return self._watch("listing")
+        site, argv = self.site, ["bash", "./configure"]
+        options = {"creates": [self._recipe["configure_creates"]], "inputs": [self._id(key), site.tools.program]}
+        options.update(after=["source"], own_job=site.state_dir("configure"))  # type: ignore[call-overload]
+        return [
+            steps.command("configure", "./configure", argv, site.source, self._configure, **options),
+            *self._watch("listing"),
+        ]
+
+    def _compiling(self, key: str) -> list[Step]:
+        recipe, site, speech = self._recipe, self.site, self._speech
+        found = self._engine.compile_steps(recipe, site)
+        found += self._watch("unedited") + ([_unvisited(speech.tree), *speech.linking()] if speech else [])
+        if recipe["package_command"]:
+            argv = [word.replace("{source}", site.source) for word in recipe["package_command"]]
+            wheels = [artifact["files"] for artifact in recipe["artifacts"] if artifact["files"].endswith(".whl")]
+            options = {"creates": wheels, "inputs": key, "after": ["source", "compile"]}
+            found.append(steps.command("package", "packaging", argv, site.source, site.environment, **options))
+        return found
+
+    def _finishing(self) -> list[Step]:
+        site, test_data = self.site, deepspeech_steps.TEST_DATA if self._speech else []
+        result = {"root": site.source, "artifacts": self._recipe["artifacts"], "test_data": test_data}
+        wheelhouse = f"{site.work}/wheelhouse" if makes_wheel(self._recipe) else ""
+        return [*self.python.for_the_result(), steps.step("seal", "seal", "checking", wheelhouse=wheelhouse, **result)]
+
+    def _watch(self, kind: str, **options: object) -> list[Step]:
+        """A tool that writes into its source gets a new tree for each key instead."""
+        step = steps.step(kind, kind, "checking", tree=self.site.source, after=["source", "configure"], **options)
+        return [] if self._engine.builds_in_the_tree else [step]
+
+    def _fixups(self) -> list[Step]:
+        return [fixup for fixup in self._recipe["fixups"] if "repository" not in fixup]
+
+    def _id(self, key: str) -> str:
+        of_key = [key] if self._engine.builds_in_the_tree else []
+        return steps.tree_id(self._recipe["source"], self._recipe["unpack"], self._fixups(), *of_key)
 
 
-def cudnn_version(recipe: Recipe, board: Facts) -> str:
-    if version := recipe["cudnn_version"] or board["cudnn"]:
-        return str(version)
-    raise FleetError(
-        "The build uses CUDA, but cuDNN's headers were not found.",
-        "Install cuDNN's -dev package (on a Jetson, cuda_install_jetpack=yes does), or give cuda_cudnn_source.",
-    )
+def _unvisited(tree: str) -> Step:
+    return steps.step("unvisited", "unvisited", "checking", tree=tree)
 
 
-def resolve_job(recipe: Recipe, board: Facts, survey: Facts, tools: Facts) -> dict[str, Any]:
-    """`tools` has what prepare made: `bazel` and `bazel_environment`."""
-    recipe = fit_recipe(recipe, board, survey)
-    python = python_for(recipe, survey)
-    identity = {"key": digest(key_parts(recipe, board, python)), "toolchain": toolchain_id(recipe, board, python)}
-    board = supplied_board(recipe, board)
-    build_dir = survey["folders"]["build_dir"]["path"]
-    work = f"{build_dir}/work/{recipe['name']}"
-    source, virtualenv = f"{work}/source", f"{work}/venv" if makes_virtualenv(recipe) else ""
-    base_python = python["path"] if python else ""
-    interpreter = f"{virtualenv}/bin/python" if virtualenv else base_python
-    cuda, compiler = recipe["cuda_version"], compiler_for(recipe, board)
+def _site(recipe: Recipe, board: Facts, python: Facts | None, builder: Builder, tools: Tools) -> Site:
+    work, compiler = f"{builder.build_dir}/work/{recipe['name']}", compiler_for(recipe, board)
+    virtualenv, version = f"{work}/venv" if makes_virtualenv(recipe) else "", python["version"] if python else ""
     # The same in every login, since PATH is part of every action's key.
     path = ":".join([f"{work}/bin", *([f"{virtualenv}/bin"] if virtualenv else []), _SYSTEM_PATH])
-    environment = {"PATH": path, **({"CC": compiler} if compiler else {}), **tools["bazel_environment"]}
-    version = python["version"] if python else ""
-    environment.update(
-        {name: text.replace("{python_version}", version) for name, text in recipe["environment"].items()}
+    given = {name: text.replace("{python_version}", version) for name, text in recipe["environment"].items()}
+    flags = recipe["flags"] + (recipe["cuda_flags"] if recipe["cuda"] else []) + recipe["extra_flags"]
+    return Site(
+        name=recipe["name"],
+        builder=builder,
+        tools=tools,
+        virtualenv=virtualenv,
+        interpreter=f"{virtualenv}/bin/python" if virtualenv else python["path"] if python else "",
+        environment={"PATH": path, **({"CC": compiler} if compiler else {}), **tools.environment, **given},
+        flags=[flag.replace("{python_version}", version) for flag in flags],
     )
-    answers = {"PYTHON_BIN_PATH": interpreter, "USE_DEFAULT_PYTHON_LIB_PATH": "1", "TF_NEED_CUDA": "1" if cuda else "0"}
-    answers.update(_cuda_answers(recipe, board, cuda, compiler) if cuda else {})
-    configure = recipe["configure"] is not False and {**environment, **answers, **recipe["configure"]}
-    flags = recipe["flags"] + (recipe["cuda_flags"] if cuda else []) + recipe["extra_flags"]
-    startup_flags = [f"--output_user_root={build_dir}/bazel", f"--output_base={work}/output", *recipe["startup_flags"]]
-    fixups = [fixup for fixup in recipe["fixups"] if "repository" not in fixup]
-    fetched_fixups = [fixup for fixup in recipe["fixups"] if "repository" in fixup]
-    job = {
-        "work_dir": work,
-        "source_dir": source,
-        "archive": f"{build_dir}/downloads/{recipe['source']['name']}",
-        "source_id": digest([recipe["source"].get("sha256") or recipe["source"]["commit"], recipe["unpack"], fixups]),
-        "fixups": fixups,
-        "commands": _commands(tools["bazel"], startup_flags, interpreter),
-        "python": base_python,
-        "virtualenv": virtualenv,
-        "python_packages": recipe["python_packages"],
-        "environment": configure if configure and recipe["keep_answers"] else environment,
-        "configure": configure,
-        "bazel": tools["bazel"],
-        "startup_flags": startup_flags,
-        "flags": [flag.replace("{python_version}", version) for flag in flags],
-        "targets": recipe["targets"],
-        "package_command": [word.replace("{source}", source) for word in recipe["package_command"]],
-    }
-    resolved = {
-        **{key: recipe[key] for key in ("name", "source", "unpack", "cuda", "configure_creates", "smoke_test")},
-        **job,
-        **identity,
-        # Not in the digest, since it changes nothing that is built.
-        "commands": {**job["commands"], "bazel": _with_bare_version(job["commands"]["bazel"])},
-        "output_base": f"{work}/output",
-        "fetched_fixups": fetched_fixups,
-        "pip": _pip(recipe, version, f"{work}/pip"),
-        "digest": digest([job, fetched_fixups] if fetched_fixups else job),
-        "state_dirs": {step: f"{build_dir}/runs/{recipe['name']}-{step}" for step in STEPS},
-        "artifacts": recipe["artifacts"],
-        "test_data": [],
-        "wheels": [artifact for artifact in recipe["artifacts"] if artifact["files"].endswith(".whl")],
-        "python_requirements": recipe["python_requirements"],
-        "smoke_environment": {"EDGEBUILD_EXPECT_GPU": "1" if cuda else "0"},
-    }
-    if recipe["speech"]:
-        return speech_job.extend_job(resolved, recipe, board, survey)
-    return resolved
-
-
-def _pip(recipe: Recipe, python_version: str, folder: str) -> dict[str, Any]:
-    """Through the environment, these also reach the pip that installs a package's own build requirements."""
-    environment: dict[str, str] = {}
-    if pins := pins_for(recipe, python_version):
-        environment["EDGEBUILD_PINS"] = " ".join(pins)
-    if recipe["python_constraints"]:
-        environment["PIP_CONSTRAINT"] = f"{folder}/constraints.txt"
-    if recipe["python_downloads"]:
-        environment.update(PIP_FIND_LINKS=folder, PIP_NO_INDEX="1")
-    return {
-        "folder": folder,
-        "constraints": "".join(f"{line}\n" for line in recipe["python_constraints"]),
-        "downloads": recipe["python_downloads"],
-        "environment": environment,
-    }
-
-
-def _cuda_answers(recipe: Recipe, board: Facts, cuda: str, compiler: str) -> dict[str, str]:
-    return {
-        "CUDA_TOOLKIT_PATH": LINK,
-        "CUDNN_INSTALL_PATH": recipe["cudnn_path"] or board["cudnn_path"] or LINK,
-        "GCC_HOST_COMPILER_PATH": compiler or "/usr/bin/gcc",
-        "TF_CUDA_CLANG": "0",
-        "TF_CUDA_COMPUTE_CAPABILITIES": compute_capability(recipe, board),
-        "TF_CUDA_VERSION": cuda,
-        "TF_CUDNN_VERSION": cudnn_version(recipe, board).partition(".")[0],
-    }
-
-
-def _commands(bazel: str, startup_flags: list[str], python: str) -> dict[str, str]:
-    """Scripts for the front of PATH. Upstream calls a bare `bazel` and `python`, and must get this build's."""
-    if not posixpath.isabs(bazel):
-        raise FleetError("No Bazel is known.", "Run the bazel role first, or set tensorflow_bazel to a full path.")
-    # Bazel takes --version only as its sole argument.
-    version = f'[ "$*" = --version ] && exec {shlex.quote(bazel)} --version\n'
-    scripts = {"bazel": f'#!/bin/sh\n{version}exec {shlex.join([bazel, *startup_flags])} "$@"\n'}
-    return {**scripts, "python": f'#!/bin/sh\nexec {shlex.quote(python)} "$@"\n'} if python else scripts
-
-
-def _with_bare_version(script: str) -> str:
-    """configure asks for the version with --batch, for which Bazel puts its whole environment on a command line."""
-    start, _, call = script.partition("\nexec ")
-    kept = " ".join(f'${{{name}+"{name}=${name}"}}' for name in _STARTS_BAZEL)
-    return f'{start}\ncase "$*" in *--batch*" version") exec env -i {kept} {call}esac\nexec {call}'

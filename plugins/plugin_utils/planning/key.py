@@ -1,4 +1,4 @@
-"""The build key: all that decides an artifact, and nothing else. Pure.
+"""The build key: all that decides a result, and nothing else. Pure.
 
 It names what the plan would install, so it is the same before and after prepare, and on a host with no compiler.
 """
@@ -9,21 +9,25 @@ import hashlib
 import json
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from ...module_utils.versions import version_tuple
-from ..downloads.sources import redact
+from ..recipes.python_pins import pins_for
 from ..recipes.recipe_schema import Recipe, makes_wheel
-from ..tools.toolchain import Facts, compiler_version
+from ..records import Data
+from ..tools.toolchain import Facts, compiler_name, compiler_version
 from .cuda import expected_board
 
-Parts = dict[str, Any]
+Parts = Data
 
-_TOOLCHAIN = ("architecture", "glibc", "compiler", "cpu", "python", "python_packages", "cuda", "cudnn")
-_AS_THEY_ARE = ("name", "unpack", "targets", "package_command", "artifacts")
-_ONLY_TESTS_OR_TOOLS = ("source", "fixups", "model", "alphabet", "swig")
+# Any other key of a recipe is in the build key, also one that is added later. docs/fleet.md gives the reasons.
+_ONLY_CHOOSE = ("extends", "shipped", "family", "release", "requires", "variants", "gcc_versions", "python_versions")
+_NOT_DECIDING = (*_ONLY_CHOOSE, "description", "disk", "memory", "smoke_test", "configure_creates", "bazel_method")
+_ONLY_WITH_CUDA = ("cuda_flags", "cuda_version", "cuda_toolkit_source", "cuda_options", "cudnn_version", "cudnn_path")
+_MERGED_INTO_OTHERS = ("extra_flags", "python_constraints")
 _ABOUT_RESOURCES = re.compile(r"--(no)?(remote_|local_|jobs|disk_cache|repository_cache|distdir|bes_)|-j")
-_PROXY = re.compile(r"(?i)\w+_proxy")
+_PROXY = re.compile(r"(?i)(https?|ftp|all|no)_proxy")
 _URL = re.compile(r"\w+://[^\s'\"]+")
 _LOGIN = re.compile(
     r"(?i)(?<=://)[^/?]*:[^/?]*@|(?:(?<=http://)|(?<=https://))[^/?]*@"
@@ -32,28 +36,39 @@ _LOGIN = re.compile(
 _SECRET = re.compile(r"(?i)token|secret|password|_key$")
 
 
+@dataclass(frozen=True)
+class Target:
+    """What a result must fit. What it does not depend on is empty."""
+
+    architecture: str
+    glibc: str
+    compiler: str
+    cpu: str = ""
+    python: str = ""
+    numpy: str = ""
+    cuda: str = ""
+    cudnn: str = ""
+    compute_capability: str = ""
+
+
 def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 def key_parts(fitted: Recipe, board: Facts, python: Facts | None) -> Parts:
     """They may hold a secret. Only their digest, or what `disclosure.public_parts` makes of them, may be shown."""
-    flags = fitted["flags"] + (fitted["cuda_flags"] if fitted["cuda"] else []) + fitted["extra_flags"]
-    parts = {
-        **{key: fitted[key] for key in _AS_THEY_ARE},
-        **_tree(fitted),
-        "flags": [redact(flag) for flag in _deciding(flags)],
-        "configure": fitted["configure"] and _variables(fitted["configure"]),
-        "environment": _variables(fitted["environment"]),
-        "speech": fitted["speech"] and _speech(fitted["speech"]),
-        "architecture": board["architecture"],
-        "glibc": board["glibc"],
-        "compiler": _compiler(fitted, board),
-        **_python(fitted, python),
-        **_gpu(fitted, board),
-    }
-    parts["cpu"] = (board.get("cpu") or board.get("model")) if _is_tuned_to_its_host(parts) else None
+    inputs = _inputs(fitted, python)
+    parts = {**inputs, **vars(_target(fitted, board, python, _is_tuned_to_its_host(inputs)))}
     return without_logins({name: value for name, value in parts.items() if value})
+
+
+def toolchain_of(parts: Parts) -> str:
+    """What Bazel's own hashes miss."""
+    return digest([parts.get(name) for name in (*Target.__annotations__, "python_packages")])
+
+
+def pin_of(source: Data | None) -> str:
+    return str(source.get("commit") or source["sha256"]) if source else ""
 
 
 def without_logins(value: Any) -> Any:
@@ -65,19 +80,10 @@ def without_logins(value: Any) -> Any:
     return _URL.sub(lambda url: _LOGIN.sub("", url[0]), value) if isinstance(value, str) else value
 
 
-def toolchain_id(fitted: Recipe, board: Facts, python: Facts | None) -> str:
-    """What Bazel's own hashes miss. A patch release of the compiler counts here, though not in the key."""
-    parts = key_parts(fitted, board, python)
-    return digest([[parts.get(name) for name in _TOOLCHAIN], compiler_version(board, fitted["compiler"])])[:16]
-
-
 def differences(ours: Parts, theirs: Parts) -> list[str]:
     """Each like "glibc 2.31, not 2.27"."""
-    return [_difference(name, ours.get(name), theirs.get(name)) for name in sorted(_unequal(ours, theirs))]
-
-
-def _unequal(ours: Parts, theirs: Parts) -> set[str]:
-    return {name for name in ours.keys() | theirs.keys() if ours.get(name) != theirs.get(name)}
+    unequal = {name for name in ours.keys() | theirs.keys() if ours.get(name) != theirs.get(name)}
+    return [_difference(name, ours.get(name), theirs.get(name)) for name in sorted(unequal)]
 
 
 def _difference(name: str, ours: Any, theirs: Any) -> str:
@@ -91,65 +97,82 @@ def _difference(name: str, ours: Any, theirs: Any) -> str:
     return f"{name} {ours or 'none'}, not {theirs or 'none'}"
 
 
-def _tree(tree: Facts) -> Parts:
-    source = tree["source"] or {}
+def _inputs(fitted: Recipe, python: Facts | None) -> Parts:
+    left_out = (*_NOT_DECIDING, *_ONLY_WITH_CUDA, *_MERGED_INTO_OTHERS)
+    is_wheel, speech = bool(python and makes_wheel(fitted)), fitted["speech"]
+    pins = pins_for(fitted, python["version"]) if python and is_wheel else []
+    return {
+        **{name: value for name, value in fitted.items() if name not in left_out},
+        **_tree(fitted),
+        **(_cuda_inputs(fitted) if fitted["cuda"] else {}),
+        "flags": _deciding(fitted["flags"] + (fitted["cuda_flags"] if fitted["cuda"] else []) + fitted["extra_flags"]),
+        "configure": _variables(fitted["configure"] or {}),
+        "skips_configure": fitted["configure"] is False,
+        "environment": _variables(fitted["environment"]),
+        "speech": speech and {**{k: v for k, v in speech.items() if k not in ("model", "alphabet")}, **_tree(speech)},
+        # A wheel's Python is the target's. Any other is only a tool of the builder.
+        "build_python": "" if is_wheel else fitted["python"],
+        "python_packages": fitted["python_packages"] + fitted["python_constraints"],
+        "python_downloads": [pin_of(source) for source in fitted["python_downloads"]],
+        "python_pins": digest(pins)[:12] if pins else "",
+        "virtualenv": "" if fitted["virtualenv"] else "no",
+    }
+
+
+def _cuda_inputs(fitted: Recipe) -> Parts:
+    cudnn = fitted.get("cuda_options", {}).get("cudnn_source") or []
+    sources = [fitted["cuda_toolkit_source"], *(cudnn if isinstance(cudnn, list) else [cudnn])]
+    checksums = [str(source.get("sha256")) for source in sources if isinstance(source, Mapping)]
+    return {"cuda_sources": checksums, "cudnn_path": fitted["cudnn_path"]}
+
+
+def _target(fitted: Recipe, board: Facts, python: Facts | None, is_tuned: bool) -> Target:
+    found = {"cpu": board.get("cpu") or board.get("model")} if is_tuned else {}
+    if python and makes_wheel(fitted):
+        found["python"] = python.get("abi") or python["version"]
+        found["numpy"] = "" if fitted["virtualenv"] and fitted["python_packages"] else python["packages"].get("numpy")
+    if fitted["cuda"]:
+        cudnn = fitted["cudnn_version"] or expected_board(fitted, board)["cudnn"] or ""
+        found.update(cuda=fitted["cuda_version"], cudnn=".".join(cudnn.split(".")[:2]))
+        found["compute_capability"] = fitted["compute_capability"] or board["compute_capability"]
+    given = {name: value or "" for name, value in found.items()}
+    return Target(board["architecture"], board["glibc"], _compiler(fitted["compiler"], board), **given)
+
+
+def _tree(tree: Data) -> Parts:
     fixups = [f"{fixup['name']} ({digest(fixup)[:12]})" for fixup in tree["fixups"]]
-    return {"source": source.get("commit") or source.get("sha256"), "fixups": fixups}
-
-
-def _speech(speech: Facts) -> Parts:
-    return {**{key: value for key, value in speech.items() if key not in _ONLY_TESTS_OR_TOOLS}, **_tree(speech)}
+    return {"source": pin_of(tree["source"]), "fixups": fixups}
 
 
 def _deciding(flags: list[str]) -> list[str]:
     kept, skips_value = [], False
     for flag in flags:
         is_value, is_resource = skips_value and not flag.startswith("-"), bool(_ABOUT_RESOURCES.match(flag))
-        skips_value = is_resource and "=" not in flag
+        skips_value = is_resource and "=" not in flag and not flag[-1].isdigit()
         kept += [] if is_value or is_resource else [flag]
     return kept
 
 
 def _variables(variables: Mapping[str, str]) -> dict[str, str]:
     return {
-        name: digest(value)[:12] if _SECRET.search(name) else redact(value)
+        name: digest(value)[:12] if _SECRET.search(name) else value
         for name, value in variables.items()
         if not _PROXY.fullmatch(name)
     }
 
 
-def _compiler(fitted: Recipe, board: Facts) -> str:
+def _compiler(path: str, board: Facts) -> str:
     # For a distribution that the pins do not know, only a host that has its gcc could name the version.
-    if not fitted["compiler"] and not compiler_version({**board, "gcc": None}, ""):
+    if not path and not compiler_version({**board, "gcc": None}, ""):
         return "the gcc of {id} {version}".format(**board["distribution"])
-    version = version_tuple(compiler_version(board, fitted["compiler"]) or "")
-    return "gcc " + ".".join(map(str, version[: 1 if version >= (5,) else 2])) if version else fitted["compiler"]
+    version = version_tuple(compiler_version(board, path) or "")
+    release = ".".join(map(str, version[: 1 if version >= (5,) else 2]))
+    return f"{compiler_name(board, path)} {release}" if version else path
 
 
-def _python(fitted: Recipe, python: Facts | None) -> Parts:
-    if not python or not makes_wheel(fitted):
-        return {}
-    return {
-        "python": python.get("abi") or python["version"],
-        "python_packages": fitted["python_packages"] + fitted["python_constraints"],
-        "numpy": None if fitted["virtualenv"] and fitted["python_packages"] else python["packages"].get("numpy"),
-    }
-
-
-def _gpu(fitted: Recipe, board: Facts) -> Parts:
-    if not fitted["cuda"]:
-        return {}
-    cudnn = fitted["cudnn_version"] or expected_board(fitted, board)["cudnn"] or ""
-    return {
-        "cuda": fitted["cuda_version"],
-        "cudnn": ".".join(cudnn.split(".")[:2]),
-        "compute_capability": fitted["compute_capability"] or board["compute_capability"],
-    }
-
-
-def _is_tuned_to_its_host(parts: Parts) -> bool:
+def _is_tuned_to_its_host(inputs: Parts) -> bool:
     """TensorFlow's --config=opt means -march=native unless configure is told otherwise."""
-    by_default = re.search(r"--config[= ]opt\b", " ".join(parts["flags"])) and "CC_OPT_FLAGS" not in (
-        parts["configure"] or {}
+    by_default = (
+        re.search(r"--config[= ]opt\b", " ".join(inputs["flags"])) and "CC_OPT_FLAGS" not in inputs["configure"]
     )
-    return bool(by_default or re.search(r"-m(arch|cpu|fpu)=native|native_arch", json.dumps(parts)))
+    return bool(by_default or re.search(r"-m(arch|cpu|fpu)=native|native_arch", json.dumps(inputs)))

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 from ...module_utils.errors import FleetError
-from ..tools.bazel_choice import choose_bazel
-from ..tools.toolchain import Facts, with_compiler
-from .inputs import Variables, recipe_for_host
+from ..tools.bazel_steps import bazel_for
+from ..tools.toolchain import Facts
+from .inputs import recipe_for_host
 from .recipe_files import families, is_family
-from .recipe_schema import Recipe
+from .recipe_schema import Recipe, Variables
 from .variants import compiler_for, fit_recipe, python_for, unmet_requirements
 
 
@@ -25,10 +24,13 @@ class Chooser:
     def __init__(self, board: Facts, survey: Facts, variable: Variables) -> None:
         self._board, self._survey, self._variable = board, survey, variable
 
-    def choose(self, reference: str) -> Choice:
-        """For a family, its newest recipe that works here; on a board with a GPU, only one that uses it."""
+    def choose(self, reference: str, recipe: Recipe | None = None) -> Choice:
+        """For a family, its newest recipe that works here; on a board with a GPU, only one that uses it.
+
+        `recipe` is the file's content, where that has been read already.
+        """
         if not is_family(reference):
-            return Choice(reference, recipe_for_host(reference, self._variable))
+            return Choice(reference, recipe or recipe_for_host(reference, self._variable))
         name, passed_over = self._newest(reference)
         if name is None:
             cause = "\n".join([f"No {reference} recipe suits this board.", *passed_over])
@@ -37,22 +39,6 @@ class Chooser:
         gpu = " with its GPU" if recipe["cuda"] else ""
         return Choice(name, recipe, (f"The newest {reference} that this board can run{gpu}", *passed_over))
 
-    def bazel_for(self, fitted: Recipe) -> dict[str, Any]:
-        variable = self._variable
-        method = variable("bazel_method") or "auto"
-        own_bazel = variable("bazel_source") or variable("bazel_version")
-        return choose_bazel(
-            with_compiler(self._board, fitted["compiler"]),
-            variable("bazel_version") or fitted["bazel_version"],
-            fitted["bazel_method"] if method == "auto" and not own_bazel else method,
-            variable("bazel_source"),
-            variable("bazel_executable"),
-            variable("bazel_bootstrap_heap"),
-            memory_limit=variable("bazel_memory_limit") or variable("build_memory_limit"),
-            jdk_version=variable("jdk_version"),
-            jdk_source=variable("jdk_source"),
-        )
-
     def obstacles(self, fitted: Recipe) -> list[FleetError]:
         if unmet := unmet_requirements(fitted, self._board, self._survey):
             return [unmet]
@@ -60,7 +46,7 @@ class Chooser:
         checks = (
             lambda: python_for(fitted, self._survey),
             lambda: compiler_for(fitted, self._board),
-            lambda: self.bazel_for(fitted),
+            lambda: bazel_for(fitted, self._board, self._variable),
         )
         for check in checks:
             try:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from ...module_utils.cuda.choice import wanted_version
-from ..planning import cuda, speech
+from .. import values
+from ..engines.registry import engine_of
+from ..planning import cuda
+from ..projects import deepspeech
 from .recipe_files import find_smoke_test, load_recipe, with_fixup_files
-from .recipe_schema import SETTINGS, Recipe, empty_recipe, makes_wheel, overlay
+from .recipe_schema import SETTINGS, Recipe, Variables, empty_recipe, makes_wheel, overlay
 
-# A variable's value, or None where it is not set.
-Variables = Callable[[str], Any]
+_STANDALONE_KEYS = ("disk", "memory", "python", "python_packages", "cuda", "compiler")
+_NAMING_ROLES = ("tensorflow", "deepspeech", "preflight")
 
 
 def recipe_for_host(reference: str, variable: Variables) -> Recipe:
@@ -20,10 +22,13 @@ def recipe_for_host(reference: str, variable: Variables) -> Recipe:
     folders = [Path(folder) for folder in (variable("inventory_dir"), variable("playbook_dir"), ".") if folder]
     recipe = load_recipe(reference, folders) if reference else {**empty_recipe(), "name": "tensorflow"}
     if recipe["speech"]:
-        recipe = speech.with_variables(recipe, variable, folders)
+        recipe = deepspeech.with_variables(recipe, variable, folders)
     else:
         recipe = overlay(recipe, {key: variable(f"tensorflow_{key}") for key in SETTINGS}, "tensorflow_")
     recipe = with_fixup_files(with_toolkit_variables(recipe, variable), folders)
+    recipe.update({key: value for key, value in engine_of(recipe).defaults.items() if recipe[key] is None})
+    if recipe["engine"] == "bazel":
+        recipe = overlay(recipe, {"bazel_version": variable("bazel_version")}, "")
     smoke_test = recipe["smoke_test"] or ("tensorflow_wheel" if makes_wheel(recipe) else "")
     return {**recipe, "smoke_test": str(find_smoke_test(smoke_test, folders)) if smoke_test else ""}
 
@@ -35,3 +40,28 @@ def with_toolkit_variables(recipe: Recipe, variable: Variables) -> Recipe:
         "cuda_toolkit_source": variable("cuda_toolkit_source") or None,
     }
     return {**overlay(recipe, toolkit, ""), "cuda_options": {key: variable(f"cuda_{key}") for key in cuda.OPTIONS}}
+
+
+def recipe_references(value: object) -> list[str]:
+    """A list, or names with commas between them. A path may contain spaces."""
+    items = value if isinstance(value, list | tuple) else values.text(value or "", "build_recipe").split(",")
+    return list(dict.fromkeys(filter(None, (values.text(item, "build_recipe") for item in items))))
+
+
+def standalone_needs(variable: Variables) -> Recipe:
+    """The preflight role's own variables, as a recipe for a build that somebody else runs."""
+    given = {key: variable(f"preflight_{key}") for key in _STANDALONE_KEYS}
+    needs = {**empty_recipe(), "name": "the build", "configure": False, "virtualenv": False}
+    needs = with_toolkit_variables(overlay(needs, given, "preflight_"), variable)
+    builds_wheel = bool(given["python"] or given["python_packages"])
+    return {**needs, "artifacts": [{"files": "*.whl"}] * builds_wheel}
+
+
+def programs_in(recipes: Iterable[Recipe], variable: Variables) -> dict[str, list[str]]:
+    """The `python` and the `compiler` that are named anywhere, which the host must be asked about."""
+    parts = [part for recipe in recipes for part in (recipe, *recipe["variants"])]
+    found = {}
+    for key in ("python", "compiler"):
+        named = [*(part.get(key) for part in parts), *(variable(f"{role}_{key}") for role in _NAMING_ROLES)]
+        found[key] = sorted({str(path).strip() for path in named if path})
+    return found

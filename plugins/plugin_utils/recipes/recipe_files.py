@@ -75,6 +75,7 @@ def _load(path: Path, chain: int) -> Recipe:
         parent = _find(own["extends"], [path.parent], SHIPPED, ".yml", "recipe", f"{path}: extends: ")
         base = _load(parent, chain + 1)
     recipe = {**overlay(base, given, f"{path}: "), "name": name_of(path.stem)}
+    recipe["shipped"] = path.stem if path.parent == SHIPPED else base["shipped"]
     # Files that a recipe names are beside it.
     if own["smoke_test"]:
         recipe["smoke_test"] = str(find_smoke_test(own["smoke_test"], [path.parent], f"{path}: smoke_test: "))

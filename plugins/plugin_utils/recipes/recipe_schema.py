@@ -17,6 +17,8 @@ from .conditions import read_conditions
 from .fixup_schema import read_fixups
 
 Recipe = dict[str, Any]
+# A variable's value, or None where it is not set.
+Variables = Callable[[str], Any]
 Reader = Callable[[Any, str], Any]
 
 
@@ -84,7 +86,7 @@ def _capabilities(value: object, name: str) -> str:
     return ",".join(match[1] for match in matches if match)
 
 
-# Each key's reader and default. The role variable tensorflow_KEY overrides it.
+# Each key's reader and default. The role variable tensorflow_KEY overrides it. The engine fills some defaults in.
 SETTINGS: dict[str, tuple[Reader, Any]] = {
     "source": (_source, None),
     "unpack": (values.words, []),
@@ -102,8 +104,8 @@ SETTINGS: dict[str, tuple[Reader, Any]] = {
     "cudnn_version": (_cudnn_version, ""),
     "cudnn_path": (values.text, ""),
     "compute_capability": (_capabilities, ""),
-    "configure": (_configure, {}),
-    "configure_creates": (values.text, ".tf_configure.bazelrc"),
+    "configure": (_configure, None),
+    "configure_creates": (values.text, None),
     "keep_answers": (values.flag, False),
     "environment": (values.variables, {}),
     "startup_flags": (values.words, []),
@@ -118,6 +120,7 @@ SETTINGS: dict[str, tuple[Reader, Any]] = {
 # What a recipe says about itself.
 PROPERTIES: dict[str, tuple[Reader, Any]] = {
     "description": (values.text, ""),
+    "engine": (values.text, "bazel"),
     "extends": (values.text, ""),
     "family": (values.text, ""),
     "release": (version_text, ""),
@@ -135,11 +138,12 @@ PROPERTIES: dict[str, tuple[Reader, Any]] = {
 }
 KEYS = {**SETTINGS, **PROPERTIES}
 _MERGED = ("configure", "environment", "requires", "speech")
-_NOT_IN_VARIANTS = {"extends", "family", "release", "variants", "source", "smoke_test"}
+_NOT_IN_VARIANTS = {"engine", "extends", "family", "release", "variants", "source", "smoke_test"}
 
 
 def empty_recipe() -> Recipe:
-    return {key: default for key, (dummy, default) in KEYS.items()}
+    """`shipped` will name the shipped recipe that it is or extends."""
+    return {**{key: default for key, (dummy, default) in KEYS.items()}, "shipped": ""}
 
 
 def makes_wheel(recipe: Recipe) -> bool:

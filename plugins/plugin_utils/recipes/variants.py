@@ -8,7 +8,7 @@ from ...module_utils.board.system import is_32_bit
 from ...module_utils.errors import FleetError
 from ...module_utils.versions import version_tuple
 from ..planning.cuda import expected_board
-from ..tools.toolchain import Facts, choose_compiler, choose_python, compiler_version
+from ..tools.toolchain import Facts, choose_compiler, choose_python, compiler_name, compiler_version
 from .conditions import Circumstances, hold, unmet
 from .fixup_schema import Fixup
 from .recipe_schema import Recipe, makes_wheel, with_variant
@@ -76,6 +76,8 @@ def _circumstances(settled: Recipe, board: Facts, survey: Facts) -> Circumstance
         **(gpu if settled["cuda"] else dict.fromkeys(gpu)),
         "bits": "32" if is_32_bit(board["architecture"]) else "64",
         "cortex_a53": "yes" if _CORTEX_A53 in (board.get("cpu") or "").split() else None,
-        "gcc": compiler_version(board, settled["compiler"]),
+        "gcc": compiler_version(board, settled["compiler"])
+        if compiler_name(board, settled["compiler"]) == "gcc"
+        else None,
         "python": python and python["version"],
     }

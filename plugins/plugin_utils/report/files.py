@@ -16,8 +16,8 @@ from ...module_utils.files import write_atomically
 from ...module_utils.sizes import format_size
 from ..planning.wording import some_of
 from . import chart, views
+from .outcome import Run
 from .progress import duration
-from .record import Run
 
 FORMAT = 1
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 
 from ..planning.wording import some_of
+from ..records import Problem
 from . import views
-from .record import Failure, Run
+from .outcome import Run
 
 # A log must not be able to move the cursor or set the window's title.
 _CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -29,8 +30,8 @@ def results(run: Run) -> str:
     return _CONTROL.sub("", "\n".join(blocks))
 
 
-def failure(hosts: list[str], found: Failure) -> str:
+def failure(hosts: list[str], found: Problem) -> str:
     lines = [f"{some_of(hosts)}: {found.cause}", *(f"    {line}" for line in found.evidence)]
     lines += [f"  Remedy: {found.remedy}"] if found.remedy else []
-    lines.append(f"  Log: {found.log} on the host" if found.log else f"  Log: above, at the task '{found.task}'")
+    lines += [f"  Log: {found.log} on the host"] if found.log else []
     return _CONTROL.sub("", "\n".join(lines))

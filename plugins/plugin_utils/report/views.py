@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from ...module_utils.sizes import format_size
+from ..records import Problem
+from .outcome import Outcome, Run, problem_in
 from .progress import duration, progress_words
-from .record import Failure, Host, Run, failure_from
 
 HEADINGS = ("Host", "Board", "Group", "State")
 
@@ -18,42 +19,43 @@ def rows(run: Run) -> list[tuple[str, ...]]:
     ]
 
 
-def board_words(host: Host) -> str:
+def board_words(host: Outcome) -> str:
     board = host.board
     if not board:
         return ""
     return f"{board['model'] or board['architecture']}, {board['cores']} cores, {format_size(board['memory_mb'])}"
 
 
-def state_words(run: Run, host: Host) -> str:
-    jobs = [job for job in host.jobs if job["outcome"] == "running"] or host.jobs[-1:]
+def state_words(run: Run, host: Outcome) -> str:
+    jobs = [job for job in host.jobs if job["outcome"] == "running"] or list(host.jobs[-1:])
     words = [] if host.outcome == "ok" else [host.outcome.upper()]
     words += [_job_words(job) for job in jobs if run.playbook == "status" or job["outcome"] == "built"]
     words += ["helped to build"] * (host.duty == "help")
+    words += ["building; the same command collects the result"] * (host.duty == "start")
     words += [f"has {name} {version}" for name, version in host.installed.items()]
     return "; ".join(words) or ("idle" if run.playbook == "status" else "ok")
 
 
-def failures(run: Run) -> list[tuple[list[str], Failure]]:
+def failures(run: Run) -> list[tuple[list[str], Problem]]:
     """Hosts with the same failure share one entry."""
-    hosts: dict[Failure, list[str]] = {}
+    hosts: dict[Problem, list[str]] = {}
     for host in run.hosts.values():
-        found = host.failures + (_failed_job(host) if run.playbook == "status" else [])
+        found = [*host.failures, *(_failed_job(host) if run.playbook == "status" else [])]
         for failure in dict.fromkeys(found):
             noted = failure if host.outcome != "ok" or run.playbook == "status" else _got_over(failure)
             hosts.setdefault(noted, []).append(host.name)
     return [(names, failure) for failure, names in hosts.items()]
 
 
-def _got_over(failure: Failure) -> Failure:
+def _got_over(failure: Problem) -> Problem:
     return replace(failure, cause=f"(The run got over this.) {failure.cause}")
 
 
-def _failed_job(host: Host) -> list[Failure]:
+def _failed_job(host: Outcome) -> list[Problem]:
     evidence = [
         (job, job.get("diagnosis", {}).get("evidence", [])) for job in host.jobs[-1:] if job["outcome"] == "failed"
     ]
-    return [failure_from(job["name"], {**job, "cause": "\n".join([job["cause"], *lines])}) for job, lines in evidence]
+    return [problem_in({**job, "cause": "\n".join([job["cause"], *lines])}) for job, lines in evidence]
 
 
 def _job_words(job: dict[str, Any]) -> str:

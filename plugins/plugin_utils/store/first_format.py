@@ -54,12 +54,6 @@ def is_surely_wrong(manifest: Manifest) -> bool:
     return "**" in str(manifest["recipe"].get("artifacts")) or layout.MANIFEST in manifest["files"]
 
 
-def lacks_nothing(manifest: Manifest, found: Mapping[str, Any]) -> bool:
-    """`found` is the layout that the same build gives now."""
-    stored = set(manifest["files"]).difference(layout.of_format_1(manifest["files"], [])["required"])
-    return layout.MANIFEST not in stored and stored == layout.places_of(dict(found)).difference(found["required"])
-
-
 def _may_lose_matches(pattern: str, one_wheel: bool) -> bool:
     folder, name = posixpath.split(pattern)
     if name.endswith(".whl") and not one_wheel and WILDCARD.search(name.partition("-")[0]):

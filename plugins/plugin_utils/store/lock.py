@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,10 @@ from ...module_utils.errors import FleetError
 from ...module_utils.files import write_atomically
 from ...module_utils.records import DamagedFile, read_record
 from ..planning.disclosure import public_manifest, public_requirements
-from ..planning.groups import Group
 from ..planning.key import differences
+from ..planning.model import Identity
 from .former_entries import current_key
+from .lookup import Holding
 from .store import Manifest, entry_name
 
 FORMAT = 1
@@ -62,16 +63,23 @@ def write_lock(path: Path, lock: Lock) -> None:
         raise FleetError(f"build_lock: cannot write {path}: {error.strerror}.") from None
 
 
-def drift(lock: Lock, group: Group, host: str, manifest: Manifest | None) -> list[str]:
+def packages_for(lock: Lock, identity: Identity) -> list[str]:
+    """The versions with which a locked build is made again."""
+    keys = (identity.key,) if identity.missed else (identity.key, identity.former_key)
+    found = [lock[name] for name in (entry_name(identity.name, key) for key in keys) if name in lock]
+    return list(found[0]["packages"]) if found else []
+
+
+def drift(lock: Lock, identity: Identity, holding: Holding, host: str, other_recipes: Collection[str]) -> list[str]:
     """How what this host would get differs from what the lock has for it."""
-    own = [locked for locked in lock.values() if host in locked["hosts"]]
-    if group.name not in lock or (own and host not in lock[group.name]["hosts"]):
-        (plan,) = (member.plan for member in group.members if member.host == host)
-        others = {build["name"] for build in plan["builds"]} - {group.recipe}
+    own, manifest = [locked for locked in lock.values() if host in locked["hosts"]], holding.manifest
+    if holding.name not in lock or (own and host not in lock[holding.name]["hosts"]):
         # A recipe that the list no longer has may be the one that this one replaces.
-        replaced = [locked for locked in own if locked["recipe"]["name"] not in others]
-        return differences(group.parts, replaced[0]["recipe"]) if replaced else []
-    locked = lock[group.name]
+        replaced = next((locked["recipe"] for locked in own if locked["recipe"]["name"] not in other_recipes), None)
+        if replaced and "engine" not in replaced:
+            return [*differences(identity.former_parts, replaced), *holding.changes]
+        return differences(identity.parts, replaced) if replaced else []
+    locked = lock[holding.name]
     if manifest is None or all(manifest[key] == locked[key] for key in _CONTENTS if key in manifest and key in locked):
         return []
     return differences({"packages": public_requirements(manifest["packages"])}, {"packages": locked["packages"]}) or [

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
+import secrets
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,7 +14,7 @@ from typing import Any
 from ...module_utils import scratch
 from ...module_utils.artifacts import layout, manifests
 from ...module_utils.errors import FleetError
-from ...module_utils.files import file_sha256
+from ...module_utils.files import file_sha256, read_text, write_atomically
 from ...module_utils.records import TEXT, DamagedFile
 from . import first_format
 
@@ -68,6 +69,20 @@ def verify(entry: Path, manifest: Manifest) -> None:
             raise DamagedFile(f"The stored result {entry} is damaged: {reason}.", _remedy(entry))
 
 
+def cache_password(store: Path) -> str:
+    """Made on first use. It goes into a URL as it is."""
+    path = store / "cache-password"
+    if not path.exists():
+        store.mkdir(parents=True, exist_ok=True)
+        write_atomically(str(path), secrets.token_hex(16) + "\n", 0o600)
+    if not re.fullmatch(r"[A-Za-z0-9_.~-]{8,}", password := (read_text(str(path)) or "").strip()):
+        raise FleetError(
+            f"{path} is damaged: it does not hold the cache's password.",
+            "Delete it. The next build makes a new one and gives it to the cache, which keeps its contents.",
+        )
+    return password
+
+
 def sweep(store: Path) -> None:
     """Removes the partial copies of controllers that were killed."""
     for folder in (store, store / "bazel", *store.glob("bazel/*"), *store.glob("profiles/*")):
@@ -88,7 +103,9 @@ def new_entry(entry: Path, manifest: Manifest) -> Iterator[Path]:
             _lay_out(staged, manifest, copies)
             write_manifest(staged, manifest)
             os.sync()
-            _publish(staged, entry)
+            # Another controller may have stored the same build meanwhile.
+            if not entry.exists():
+                staged.rename(entry)
     except OSError as error:
         raise FleetError(
             f"Cannot write {entry} on the controller: {error.strerror}.",
@@ -117,15 +134,6 @@ def _lay_out(folder: Path, manifest: Manifest, copies: Path) -> None:
             (folder / place).chmod(int(manifest["modes"][place], 8) & 0o777 | 0o400)
         for place, text in manifest["links"].items():
             (folder / place).symlink_to(text)
-
-
-def _publish(staged: Path, entry: Path) -> None:
-    if (earlier := read_manifest(entry)) and first_format.doubt(earlier):
-        (aside := entry.parent / "superseded").mkdir(exist_ok=True)
-        entry.rename(Path(tempfile.mkdtemp(dir=aside, prefix=f"{entry.name}-")))
-    # Another controller may have stored the same build meanwhile.
-    if not entry.exists():
-        staged.rename(entry)
 
 
 def _remedy(entry: Path) -> str:

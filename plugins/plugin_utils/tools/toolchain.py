@@ -2,8 +2,14 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
+from contextlib import suppress
 from typing import Any
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+from packaging.version import InvalidVersion
 
 from ...module_utils.cuda.choice import newest_gcc_for
 from ...module_utils.errors import FleetError
@@ -52,13 +58,22 @@ def python_system_packages(board: Facts, python: Facts, headers: bool, virtualen
 
 
 def missing_python_packages(python: Facts, requirements: list[str]) -> list[str]:
-    missing = []
-    for requirement in requirements:
-        name = re.split(r"[^\w.-]", requirement)[0]
-        version = python["packages"].get(re.sub(r"[-_.]+", "-", name).lower())
-        if version is None or (version and not in_range(version, requirement[len(name) :])):
-            missing.append(requirement)
-    return missing
+    return [text for text in requirements if not _is_met(text, python)]
+
+
+def _is_met(text: str, python: Facts) -> bool:
+    """By PEP 440. A package that does not tell its version passes."""
+    try:
+        requirement = Requirement(text)
+    except InvalidRequirement:
+        return False
+    versions = dict.fromkeys(("python_version", "python_full_version"), str(python["version"]))
+    if requirement.marker and not requirement.marker.evaluate({**versions, **python.get("markers", {})}):
+        return True
+    version = python["packages"].get(canonicalize_name(requirement.name))
+    with suppress(InvalidVersion):
+        return version is not None and (not version or requirement.specifier.contains(version, prereleases=True))
+    return True
 
 
 def choose_compiler(board: Facts, wanted: str, versions: str, cuda_version: str | None) -> str:
@@ -67,7 +82,7 @@ def choose_compiler(board: Facts, wanted: str, versions: str, cuda_version: str 
     bounds = ",".join(filter(None, [versions, f"<={newest}" if newest else ""]))
     known = {compiler["path"]: compiler["version"] for compiler in board["compilers"]}
     version = compiler_version(board, wanted)
-    if version is None or in_range(version, bounds):
+    if version is None or compiler_name(board, wanted) != "gcc" or in_range(version, bounds):
         return wanted
     for candidates in () if wanted else (known, _packaged_compilers(board)):
         if fitting := [(version_tuple(found), path) for path, found in candidates.items() if in_range(found, bounds)]:
@@ -88,8 +103,18 @@ def default_gcc(board: Facts) -> str | None:
 
 
 def compiler_version(board: Facts, path: str) -> str | None:
-    known = {compiler["path"]: compiler["version"] for compiler in board["compilers"]}
+    known = {one["path"]: one["version"] for one in (*board["compilers"], *board.get("named_compilers", []))}
     return {**_packaged_compilers(board), **known}.get(path) if path else default_gcc(board)
+
+
+def compiler_name(board: Facts, path: str) -> str:
+    """`named_compilers` are those that a recipe or a variable gives by path, and that the host has."""
+    return next((str(one["name"]) for one in board.get("named_compilers", []) if one["path"] == path), "gcc")
+
+
+def cxx_beside(compiler: str) -> str:
+    folder, name = posixpath.split(compiler)
+    return posixpath.join(folder, re.sub(r"(?<![a-z])g?cc(?![a-z])", "g++", name).replace("clang", "clang++"))
 
 
 def compiler_packages(board: Facts, path: str) -> list[str]:

@@ -1,28 +1,13 @@
 ---
-- name: Install as the user who builds
-  become: "{{ artifacts_user | length > 0 }}"
-  become_user: "{{ artifacts_user or omit }}"
-  block:
-    - name: Copy the result into a prefix of its own
-      edgebuild.fleet._artifact_prefix:
-        root: "{{ artifacts_root | mandatory('Set artifacts_root and artifacts_files, or artifacts_stored.') }}"
-        artifacts: "{{ artifacts_files }}"
-        packaging: "{{ __artifacts_packaging | default('') or omit }}"
-        dest: "{{ artifacts_dir }}/{{ artifacts_name }}"
-        python: "{{ artifacts_python }}"
-        cuda: "{{ artifacts_cuda }}"
-      register: __artifacts_built
-      when: not artifacts_stored
+- name: Copy the result into a prefix of its own, test it and make it current
+  ansible.builtin.import_role:
+    name: edgebuild.fleet.stages
+    tasks_from: install
+  vars:
+    __stages_install: "{{ __artifacts_install }}"
+    __stages_needs: "{{ __artifacts_needs }}"
+    __stages_order: {entry: "{{ artifacts_stored }}"}
 
-    - name: Take the stored result, if it fits
-      edgebuild.fleet._artifact_receive:
-        entry: "{{ artifacts_stored }}"
-        dest: "{{ artifacts_dir }}/{{ artifacts_name }}"
-        python: "{{ artifacts_python }}"
-        cuda: "{{ artifacts_cuda }}"
-      register: __artifacts_received
-      when: artifacts_stored | length > 0
-
-    - name: Install the wheel, test the result and make it current
-      ansible.builtin.import_tasks: activate.yml
-      when: not (ansible_check_mode and __artifacts_copy is changed)
+- name: Publish what is installed
+  ansible.builtin.set_fact:
+    artifacts_installed: "{{ artifacts_installed | default({}) | combine(ansible_facts.artifacts_installed | default({})) }}"

@@ -1,16 +1,20 @@
 ---
-__artifacts_copy: "{{ __artifacts_received if artifacts_stored else __artifacts_built }}"
-__artifacts_has_wheel: "{{ __artifacts_copy.wheels | length > 0 }}"
-__artifacts_packages: "{{ artifacts_system_packages + __artifacts_copy.packages | default([]) }}"
-__artifacts_test_folder: "{{ __artifacts_copy.prefix | dirname }}/test-files"
-# A folder for each variable, since two files may have one name.
-__artifacts_test_paths: >-
-  {{ dict(artifacts_test_files
-          | zip([__artifacts_test_folder] | product(artifacts_test_files) | map('join', '/')
-                | zip(artifacts_test_files.values() | map('basename')) | map('join', '/'))) }}
-__artifacts_library_path: >-
-  {{ [__artifacts_copy.prefix ~ '/' ~ __artifacts_copy.names.cuda,
-      artifacts_environment.LD_LIBRARY_PATH | default('')] | select | join(':') }}
-__artifacts_test_environment: >-
-  {{ artifacts_environment
-     | combine(__artifacts_test_paths, {'LD_LIBRARY_PATH': __artifacts_library_path} if artifacts_cuda else {}) }}
+__artifacts_install:
+  name: "{{ artifacts_name }}"
+  dest: "{{ artifacts_dir }}/{{ artifacts_name }}"
+  smoke_test: "{{ lookup('ansible.builtin.file', artifacts_smoke_test, rstrip=false) }}"
+  python: "{{ artifacts_python }}"
+  packages: "{{ artifacts_system_packages }}"
+  environment: "{{ artifacts_environment }}"
+  test_files: "{{ artifacts_test_files }}"
+  cuda: "{{ artifacts_cuda }}"
+  root: "{{ '' if artifacts_stored else artifacts_root | mandatory('Set artifacts_root and artifacts_files, or artifacts_stored.') }}"
+  artifacts: "{{ [] if artifacts_stored else artifacts_files }}"
+  python_packages: "{{ [] if artifacts_stored else artifacts_python_packages }}"
+  state_dir: "{{ build_dir | default('~/edgebuild') }}/runs/{{ artifacts_name }}-install"
+__artifacts_needs:
+  user: {name: "{{ artifacts_user or 'root' }}", is_login: "{{ not artifacts_user }}"}
+  packages:
+    manage: "{{ packages_manage | default(true) }}"
+    lock_timeout: "{{ packages_lock_timeout | default(1800) }}"
+    mirror: "{{ packages_mirror | default('') }}"

@@ -1,10 +1,12 @@
 ---
-- name: Build the native client inside its TensorFlow
-  ansible.builtin.include_tasks: build.yml
+- name: Build in one job, then install and test the result
+  ansible.builtin.import_role:
+    name: edgebuild.fleet.stages
+    tasks_from: alone
   vars:
-    tensorflow_recipe: "{{ deepspeech_recipe }}"
-    tensorflow_bazel: "{{ deepspeech_bazel }}"
-    tensorflow_dir: "{{ deepspeech_dir }}"
-    tensorflow_user: "{{ deepspeech_user }}"
-    tensorflow_memory_limit: "{{ deepspeech_memory_limit }}"
-    tensorflow_install: "{{ deepspeech_install }}"
+    __stages_role: deepspeech
+
+- name: Publish the outcome
+  ansible.builtin.import_role:
+    name: edgebuild.fleet.stages
+    tasks_from: publish

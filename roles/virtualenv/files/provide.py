@@ -5,6 +5,7 @@ The argument is the environment's folder. The rest may hold a password, so it co
 EDGEBUILD_PACKAGES    pip's requirements
 EDGEBUILD_OFFLINE     if set, they are all wheels, pip's own among them
 EDGEBUILD_WHEELHOUSE  if set, they are not installed: this folder gets a wheel of each, and of all that they require
+EDGEBUILD_GATHERED    a folder of wheels for that, gathered earlier. An index is asked only if they are not enough
 EDGEBUILD_PINS        NAME==VERSION, for whichever of these pip comes to need
 """
 
@@ -105,6 +106,10 @@ class Environment:
         if "setuptools" not in tools and os.environ.get("PIP_CONSTRAINT"):
             self._pip(["install", "setuptools>=42"], {})
         self.resolve(["install", "pip"] + more + sorted(tools))
+
+    def succeeds(self, words):
+        # type: (List[str]) -> bool
+        return self._pip(*self._without_git_logins(words))[0] == 0
 
     def resolve(self, words):
         # type: (List[str]) -> None
@@ -219,10 +224,13 @@ def provide(environment, packages, offline, wheelhouse):
     if offline:
         environment.install_wheels(packages)
     elif wheelhouse:
-        environment.renew_tools(["wheel"])
         for wheel in glob.glob(os.path.join(wheelhouse, "*.whl")):
             os.remove(wheel)
-        environment.resolve(["wheel", "--wheel-dir", wheelhouse] + packages)
+        words, gathered = ["wheel", "--wheel-dir", wheelhouse] + packages, os.environ.get("EDGEBUILD_GATHERED")
+        words += ["--find-links", gathered] if gathered else []
+        if not (gathered and environment.succeeds(words + ["--no-index"])):
+            environment.renew_tools(["wheel"])
+            environment.resolve(words)
     else:
         environment.renew_tools([])
         environment.resolve(["install"] + (packages or ["pip"]))

@@ -4,7 +4,7 @@
   edgebuild.fleet.governed_command:
     state: started
   args: &job
-    label: "{{ 'pip wheel' if __virtualenv_wheelhouse is defined else 'pip' }}"
+    label: pip
     argv:
       - "{{ virtualenv_python }}"
       - -c
@@ -13,12 +13,8 @@
     environment:
       EDGEBUILD_PACKAGES: "{{ virtualenv_packages | join('\n') }}"
       EDGEBUILD_OFFLINE: "{{ 'yes' if virtualenv_offline | bool else '' }}"
-      EDGEBUILD_WHEELHOUSE: "{{ __virtualenv_wheelhouse | default('') }}"
     chdir: "{{ virtualenv_path | dirname }}"
-    creates: >-
-      {{ [virtualenv_path | basename ~ '/installed.txt']
-         + ([__virtualenv_wheelhouse ~ '/pip-*.whl'] if __virtualenv_wheelhouse is defined else []) }}
-    inputs: "{{ __virtualenv_inputs | default([]) }}"
+    creates: ["{{ virtualenv_path | basename }}/installed.txt"]
     state_dir: "{{ virtualenv_state_dir }}"
   changed_when: false
   register: __virtualenv_started

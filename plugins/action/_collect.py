@@ -1,0 +1,48 @@
+"""Reads how a builder's job has ended, and brings its result to the controller."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from ..module_utils.errors import FleetError
+from ..plugin_utils.hosts import collecting
+from ..plugin_utils.job_action import PlannedJobAction
+from ..plugin_utils.planning.model import Identity
+from ..plugin_utils.planning.schedule import Setback
+from ..plugin_utils.records import Data, from_data, to_data
+from ..plugin_utils.report import terminal
+from ..plugin_utils.report.outcome import problem_in
+
+
+class ActionModule(PlannedJobAction):
+    def perform(self, arguments: Data, task_vars: Data) -> Data:
+        """A failure is no end for the host, which may resume, or install what another builds."""
+        try:
+            ending = self.ending()
+            summary = ending.pop("summary")
+            if arguments["stores"]:
+                self._store(from_data(Identity, arguments["identity"]), Path(arguments["entry"]), summary["elapsed_s"])
+        except FleetError as error:
+            problem, jobs = (
+                problem_in(error.as_result()),
+                [error.details["summary"]] if "summary" in error.details else [],
+            )
+            self.say(terminal.failure([task_vars["inventory_hostname"]], problem), is_failure=True)
+            setback = Setback(problem, bool(error.details.get("interrupted")))
+            return to_data(
+                {"turn": arguments["turn"], "setback": setback, "outcome": {"jobs": jobs, "failures": [problem]}}
+            )
+        facts = {**self.job.facts, "tensorflow_build": ending}
+        return {
+            "changed": True,
+            "turn": arguments["turn"],
+            "setback": None,
+            "outcome": {"jobs": [summary]},
+            "ansible_facts": facts,
+        }
+
+    def _store(self, identity: Identity, entry: Path, seconds: int) -> None:
+        if self.job.steps[-1]["kind"] == "seal":
+            collecting.store_result(self, self.job, identity, entry, seconds)
+        else:
+            collecting.store_mirror(self, self.job.work or {}, entry)

@@ -1,0 +1,19 @@
+"""Records for the next turn how a host's order has failed. Only a builder goes on, since it may yet install."""
+
+from __future__ import annotations
+
+from ..plugin_utils.action import FleetAction
+from ..plugin_utils.planning.schedule import Setback
+from ..plugin_utils.records import Data, to_data
+from ..plugin_utils.report import terminal
+from ..plugin_utils.report.outcome import problem_in
+
+
+class ActionModule(FleetAction):
+    def perform(self, arguments: Data, task_vars: Data) -> Data:
+        problem = problem_in(arguments["failure"])
+        self.say(terminal.failure([task_vars["inventory_hostname"]], problem), is_failure=True)
+        if arguments["duty"] in ("prepare", "collect") and not self._task.check_mode:
+            return {"changed": False, "turn": arguments["turn"], "setback": to_data(Setback(problem))}
+        brief = {"problem": {"cause": problem.cause}}
+        return {"failed": True, "is_told": True, "turn": arguments["turn"], "setback": brief}

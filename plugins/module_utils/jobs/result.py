@@ -1,0 +1,58 @@
+"""What a job has made: the steps that check it, and its description for the store."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+from .. import library_files
+from ..artifacts import layout as layouts
+from ..artifacts.gather import Match, gather, select
+from ..artifacts.matching import matches
+from ..artifacts.unpacking import installed_tree
+from ..artifacts.wheels import project_of
+
+MYPY = False
+if MYPY:
+    from typing import Any, Callable, Dict, Tuple  # noqa: F401
+
+    from ..artifacts.layout import Layout  # noqa: F401
+    from .job import Job, Step  # noqa: F401
+
+SEAL = "seal"
+
+
+def check_exports(job, step):
+    # type: (Job, Step) -> bool
+    library_files.require_exports(step["library"], step["symbols"])
+    return False
+
+
+def seal(job, step):
+    # type: (Job, Step) -> bool
+    """Records the result's checksum, since it may be collected hours later."""
+    job.finish(SEAL, layouts.checksum(describe(step, job.supervisor.note)[0]))
+    return False
+
+
+def describe(step, warn):
+    # type: (Dict[str, Any], Callable[[str], None]) -> Tuple[Layout, Dict[str, str]]
+    """The result's layout, and a file on this host for each of its checksums."""
+    root = step["root"]
+    test_data = [data for data in step["test_data"] if matches(root, data["files"])]
+    layout, sources = gather(root, select(root, step["artifacts"], warn) + select(root, test_data, warn))
+    # This also refuses a clash with an archive's members, before any host meets it.
+    folder = layouts.own_name("wheels", installed_tree(layout, sources))
+    if layout["wheels"] and step["wheelhouse"]:
+        _add_required(layout, sources, step["wheelhouse"], folder)
+    return layout, sources
+
+
+def _add_required(layout, sources, wheelhouse, folder):
+    # type: (Layout, Dict[str, str], str, str) -> None
+    own = set(map(project_of, layout["wheels"]))
+    found = {name: path for path, name in matches(wheelhouse, "*.whl") if project_of(name) not in own}
+    added, their_sources = gather(wheelhouse, [Match(found[name], folder + "/" + name, "wheels") for name in found])
+    sources.update(their_sources)
+    layout["files"].update(added["files"])
+    layout["modes"].update(added["modes"])
+    layout.update(wheels=sorted(layout["wheels"] + added["wheels"]), required=added["wheels"])

@@ -1,0 +1,67 @@
+"""Runs a job's steps in turn. Each kind of step does nothing where it is up to date, and says whether it did."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+from ..engines import make
+from ..engines.bazel import install_step
+from ..engines.bazel import steps as bazel
+from ..errors import FleetError
+from ..governor.disk import NO_ROOM
+from . import commands, jdk, placing, result, source, tree_watch
+from .job import Job
+
+MYPY = False
+if MYPY:
+    from typing import Any, Callable, Dict, List  # noqa: F401
+
+    from ..governor.supervisor import Supervisor  # noqa: F401
+    from .job import Step  # noqa: F401
+
+_KINDS = {
+    "jdk": jdk.provide,
+    "mirror": placing.unpack_mirror,
+    "profile": placing.take_profile,
+    "place": placing.place,
+    "tidy": tree_watch.tidy,
+    "source": source.provide,
+    "listing": tree_watch.take_listing,
+    "unedited": tree_watch.refuse_edits,
+    "unvisited": tree_watch.refuse_visits,
+    "command": commands.run,
+    "wheels": commands.gather_wheels,
+    "exports": result.check_exports,
+    "seal": result.seal,
+    "bazel_install": install_step.provide,
+    "bazel_fetch": bazel.fetch,
+    "bazel_build": bazel.build,
+    "make": make.build,
+}  # type: Dict[str, Callable[[Job, Step], bool]]
+# These can tell before the job starts, so that their files need not be delivered.
+_IS_READY = {
+    "jdk": jdk.is_ready,
+    "mirror": placing.has_mirror,
+    "profile": placing.has_profile,
+    "bazel_install": install_step.is_ready,
+}  # type: Dict[str, Callable[[Step], bool]]
+
+
+def due(steps):
+    # type: (List[Step]) -> List[Step]
+    return [step for step in steps if step["kind"] not in _IS_READY or not _IS_READY[step["kind"]](step)]
+
+
+def run(supervisor, request):
+    # type: (Supervisor, Dict[str, Any]) -> Dict[str, Any]
+    job, changed = Job(supervisor, request), False
+    for step in request["steps"]:
+        supervisor.begin_step(step["label"], step.get("memory_limit_mb"))
+        try:
+            changed |= _KINDS[step["kind"]](job, step)
+        except EnvironmentError as error:
+            if error.errno in NO_ROOM:
+                raise
+            cause = "The step '%s' failed: %s." % (step["label"], error)
+            raise FleetError(cause, "Check that the user who builds can write there, and the disk.")
+    return {"changed": changed}

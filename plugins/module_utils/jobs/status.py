@@ -1,0 +1,46 @@
+"""What a job is doing, or how it ended."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+import heapq
+
+from ..credentials import without_credentials
+from ..files import read_text
+from ..governor import profile
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict  # noqa: F401
+
+    from ..governor.state_dir import StateDir  # noqa: F401
+
+_HEAVIEST = 10
+
+
+def describe(state, run):
+    # type: (StateDir, Dict[str, Any]) -> Dict[str, Any]
+    end = run["end"] or {"outcome": "running" if run["alive"] else "interrupted"}
+    job = {
+        key: end[key]
+        for key in ("outcome", "cause", "remedy", "diagnosis", "elapsed_s", "peak_memory_mb")
+        if key in end
+    }
+    if "cause" in job:  # The journal of an earlier release may hold a URL's password.
+        job["cause"] = without_credentials(job["cause"])
+    if job.get("diagnosis"):
+        job["diagnosis"]["evidence"] = [without_credentials(line) for line in job["diagnosis"]["evidence"]]
+    return dict(job, name=state.name, progress=run["progress"], log=state.log)
+
+
+def history_of(state, run):
+    # type: (StateDir, Dict[str, Any]) -> Dict[str, Any]
+    curves = profile.loads(read_text(state.profile)).curves
+    heaviest = heapq.nlargest(_HEAVIEST, curves, key=lambda unit: max(curves[unit].mb))
+    return {
+        "timeline": (run["end"] or {}).get("timeline", []),
+        "passes": run["passes"],
+        "evictions": run["evictions"],
+        "heaviest": [{"unit": unit, "mb": int(max(curves[unit].mb)), "cpu_s": curves[unit].cpu_s} for unit in heaviest],
+    }

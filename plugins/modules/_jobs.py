@@ -1,0 +1,80 @@
+#!/usr/bin/python
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+DOCUMENTATION = """
+module: _jobs
+short_description: Read what a host's jobs are doing, or stop them
+description:
+  - This module is internal to the collection, and its options and results may change.
+author: edgebuild.fleet maintainers (!UNKNOWN)
+version_added: 0.2.0
+extends_documentation_fragment: edgebuild.fleet.attributes
+options:
+  build_dir:
+    description: The folder whose C(runs) holds the jobs.
+    type: path
+    required: true
+  artifacts_dir:
+    description: The folder that holds every result, for each one's current version.
+    type: path
+  stop:
+    description: Whether to end the jobs, keeping their finished work.
+    type: bool
+    default: false
+"""
+
+EXAMPLES = """
+- name: Look at the jobs
+  edgebuild.fleet._jobs:
+    build_dir: ~/edgebuild
+"""
+
+RETURN = ""
+
+import os
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils.errors import exit_with
+from ..module_utils.files import expand
+from ..module_utils.governor import runs
+from ..module_utils.governor.state_dir import StateDir
+from ..module_utils.install import links
+from ..module_utils.jobs.status import describe
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict  # noqa: F401
+
+
+def visit(module):
+    # type: (Any) -> Dict[str, Any]
+    found = map(StateDir, expand(module.params["build_dir"], "runs/*"))
+    states = sorted(
+        (one for one in found if os.path.exists(one.journal)), key=lambda one: os.stat(one.journal).st_mtime
+    )
+    if module.params["stop"]:
+        stopped = [state.name for state in states if (state.is_alive() if module.check_mode else runs.stop(state))]
+        return {"changed": bool(stopped), "stopped": stopped}
+    jobs = [describe(state, run) for state in states for run in [runs.look(state)] if run]
+    root = module.params["artifacts_dir"] or ""
+    installed = {name: links.target_of(os.path.join(root, name), links.CURRENT) for name in links.installed_in(root)}
+    return {"changed": False, "outcome": {"jobs": jobs, "installed": installed}}
+
+
+def main():
+    # type: () -> None
+    options = {
+        "build_dir": {"type": "path", "required": True},
+        "artifacts_dir": {"type": "path"},
+        "stop": {"type": "bool", "default": False},
+    }
+    exit_with(AnsibleModule(options, supports_check_mode=True), visit)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,47 @@
+"""What the planner asks of a build tool. Its other half, on the board, runs the steps that this one names."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import ClassVar
+
+from ..planning import steps
+from ..planning.model import Step
+from ..planning.steps import Site, Tools
+from ..recipes.recipe_schema import Recipe, Variables
+from ..records import Data
+from ..tools.toolchain import Facts
+
+
+class Engine:
+    # For the keys that a recipe leaves unset, and those that it must set.
+    defaults: ClassVar[Data] = {}
+    required: ClassVar[tuple[str, ...]] = ()
+    # Such a tool gets a fresh tree for each key, and after a compile that did not finish.
+    builds_in_the_tree = False
+
+    def tools(self, recipe: Recipe, board: Facts, survey: Facts, variable: Variables) -> Tools:
+        """How a builder gets the tool. Raises where it cannot."""
+        raise NotImplementedError
+
+    def commands(self, recipe: Recipe, site: Site) -> dict[str, str]:
+        """Scripts for the front of PATH, by name."""
+        return {}
+
+    def answers(self, recipe: Recipe, board: Facts, site: Site) -> dict[str, str]:
+        """Variables for ./configure, before the recipe's own."""
+        return {}
+
+    def fetch_steps(self, recipe: Recipe, site: Site, always: bool) -> list[Step]:
+        """For a tool that downloads, where a fix-up or a mirror needs that done apart from the compile."""
+        return []
+
+    def compile_steps(self, recipe: Recipe, site: Site) -> list[Step]:
+        """The last is named `compile`. Those whose names start with `share` run only when hosts build together."""
+        raise NotImplementedError
+
+    def mirror_steps(self, site: Site, key: str, packages: tuple[str, ...]) -> list[Step]:
+        script = Path(__file__).with_name("pack_mirror.sh").read_text(encoding="utf-8")
+        argv = ["bash", "-c", script, "pack_mirror.sh", site.name, key, *packages]
+        claim = steps.place("outgoing", "mirror", claims=[f"{site.work}/outgoing"])
+        return [claim, steps.command("pack", "mirror", argv, site.work, {})]

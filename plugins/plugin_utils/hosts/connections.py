@@ -1,0 +1,64 @@
+"""Other users and other hosts than a task's own. Only this file relies on how ansible-core sets a connection up."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from ansible import constants, context
+from ansible.plugins.action import ActionBase
+from ansible.plugins.loader import become_loader, connection_loader
+
+from ..planning.model import Account
+
+Action = TypeVar("Action", bound=ActionBase)
+
+
+@contextmanager
+def acting_as(action: ActionBase, user: Account | None) -> Iterator[None]:
+    """In a task that becomes root, acts as that user for a while, or with None as the one who logged in."""
+    connection, shell = action._connection, action._connection._shell
+    become, tmpdir, shell.tmpdir = connection.become, shell.tmpdir, None
+    root = become and become.get_option("become_user")
+    if user is None or user.is_login:
+        connection.become = None
+    elif become:
+        become.set_option("become_user", user.name)
+    try:
+        yield
+    finally:
+        action._remove_tmp_path(shell.tmpdir)
+        connection.become, shell.tmpdir = become, tmpdir
+        if become:
+            become.set_option("become_user", root)
+
+
+def action_on(action: Action, host: str, variables: Mapping[str, Any], user: Account) -> Action:
+    """A twin of the action that reaches another host as that user, as a task for that host would.
+
+    The task must be delegated to localhost, so that its context holds no host's own address or password.
+    """
+    settings, task = action._play_context.copy(), action._task
+    settings.remote_addr, settings.port = variables.get("ansible_host", host), variables.get("ansible_port")
+    settings.remote_user = variables.get("ansible_user", context.CLIARGS.get("remote_user"))
+    keywords = {"timeout": settings.timeout, "password": settings.password, "become_pass": settings.become_pass}
+    keywords = {name: value for name, value in keywords.items() if value}
+
+    def set_up(plugin: Any, kind: str) -> Any:
+        names = constants.config.get_plugin_vars(kind, plugin._load_name)
+        plugin.set_options(
+            task_keys=keywords, var_options={name: variables[name] for name in names if name in variables}
+        )
+        return plugin
+
+    transport = variables.get("ansible_connection") or task.connection
+    connection = set_up(connection_loader.get("ssh" if transport == "smart" else transport, settings), "connection")
+    set_up(connection._shell, "shell")
+    # paramiko shares its clients by address and user, and so would mix up hosts that differ only in their ports.
+    connection._cache_key = lambda: host
+    if not user.is_login:
+        become = set_up(become_loader.get(variables.get("ansible_become_method") or task.become_method), "become")
+        become.set_option("become_user", user.name)
+        connection.set_become_plugin(become)
+    return type(action)(task, connection, settings, action._loader, action._templar, None)

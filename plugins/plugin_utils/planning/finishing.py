@@ -1,0 +1,86 @@
+"""From a host's draft and its answers to its plan. Pure but for a look at the mirror."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+from ...module_utils.cuda.record import LINK
+from ..records import from_data
+from ..tools.toolchain import Facts
+from . import host_checks, wording
+from .draft import Draft, DraftBuild, Findings, survey_for
+from .model import Account, Build, HostPlan, Needs
+from .orders import digest_of
+
+
+def finished_plan(draft: Draft, board: Facts, survey: Facts, findings: Findings) -> HostPlan:
+    return HostPlan(
+        builds=tuple(_build(one, draft, survey, findings) for one in draft.builds),
+        problems=tuple(host_checks.all_problems(draft, board, survey, findings)),
+        install_problems=tuple(host_checks.install_problems(draft, survey, findings)),
+        lines=tuple(wording.plan_lines(draft, board, findings)),
+        install_lines=(wording.host_line(board), *(line for one in draft.builds for line in one.install_lines)),
+        wish=draft.wish,
+        cores=board["cores"],
+        memory_mb=board["memory_mb"],
+    )
+
+
+def _build(build: DraftBuild, draft: Draft, survey: Facts, findings: Findings) -> Build:
+    installer, cuda = survey_for(survey, "artifacts"), build.cuda
+    mirrored = f"{build.mirror}/packages.tar"
+    apt = replace(draft.apt, mirror=draft.apt.mirror or (mirrored if build.mirror and Path(mirrored).is_file() else ""))
+
+    def needs(place: Facts, folders: list[Facts], packages: list[str], **tasks: object) -> Needs:
+        user, missing = from_data(Account, place["user"]), tuple(name for name in findings.missing if name in packages)
+        for_root = tuple(dict.fromkeys(folder["path"] for folder in host_checks.for_root(folders)))
+        wanted = {
+            "su": place.get("needs_su"),
+            "user": not user.exists,
+            "folders": for_root,
+            "packages": missing,
+            "cuda": cuda and (cuda.archives or cuda.packages),
+            **tasks,
+        }
+        files = tuple(name for name in wanted if wanted[name])
+        return Needs(user, files, for_root, replace(apt, names=missing), draft.swap, cuda)
+
+    folders = [
+        one.survey["folders"]["build_dir"]
+        for one in draft.workplaces.values()
+        if one.survey["user"] == build.survey["user"]
+    ]
+    of_a_job = {
+        **dict.fromkeys(("fetch", "deliver", "start"), True),
+        "swap": findings.swap.get("steps"),
+        "power": draft.power,
+        # With the default toolkit, too: a swap that was left behind must end first.
+        "cuda_link": cuda and (cuda.lease != LINK or survey.get("cuda_is_swapped")),
+    }
+    return Build(
+        references=build.references,
+        identity=build.identity,
+        job=build.job,
+        job_needs=needs(build.survey, folders, draft.packages, **of_a_job),
+        install=build.install,
+        install_needs=needs(
+            installer,
+            [installer["folders"]["artifacts_dir"]],
+            draft.install_packages,
+            install=True,
+            tfjs=build.feeds_tfjs,
+        ),
+        work=_work(build),
+    )
+
+
+def _work(build: DraftBuild) -> str:
+    work, identity = build.survey.get("work", {}).get(build.identity.name), build.identity
+    if not work:
+        return "none"
+    if build.job and work["digest"] == digest_of(build.job) and (work["running"] or work["built"]):
+        return "ready"
+    if work["running"] and not (work["digest"] or "").startswith("share-"):
+        return "busy"
+    return "begun" if work["key"] in (None, identity.key, identity.former_key) else "none"

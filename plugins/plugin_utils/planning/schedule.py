@@ -1,0 +1,276 @@
+"""The one loop of a run: what each host does in the next turn, given what became of the last. Pure.
+
+Each group goes at its own pace: prepare and start, collect, a canary, then batches. A host takes its recipes in turn.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from copy import deepcopy
+from dataclasses import dataclass, field
+
+from ..records import Problem
+from ..report.outcome import Outcome
+from .groups import Group, Member, Plan, shares
+from .orders import Share
+
+# The task files of the role `stages`, in the order in which a host goes through them.
+_PREPARE = ("su", "fetch", "user", "folders", "packages", "swap", "cuda")
+_BUILD = ("deliver", "power", "cuda_link", "start")
+TASKS = (*_PREPARE, *_BUILD, "install", "tfjs", "cache", "collect", "stop", "release")
+_MOST_INTERRUPTIONS = 3
+_OF_THE_HOST = ("disk_full",)
+
+
+@dataclass(frozen=True)
+class Order:
+    duty: str
+    tasks: tuple[str, ...]
+    group: str = ""
+    position: int = 0
+    entry: str = ""
+    share: Share | None = None
+    problem: Problem | None = None
+
+
+@dataclass(frozen=True)
+class Setback:
+    """How a host's order failed."""
+
+    problem: Problem
+    interrupted: bool = False
+
+
+@dataclass(frozen=True)
+class Attempt:
+    group: str
+    host: str
+    duty: str
+    setback: Setback
+
+    @property
+    def would_recur(self) -> bool:
+        """On every other host of the group, which need not spend hours to find that out."""
+        setback = self.setback
+        return self.duty == "collect" and not setback.interrupted and setback.problem.kind not in _OF_THE_HOST
+
+
+@dataclass
+class Progress:
+    orders: dict[str, Order] = field(default_factory=dict)
+    # Each host whose job is under way, with its group.
+    building: dict[str, str] = field(default_factory=dict)
+    helping: dict[str, str] = field(default_factory=dict)
+    # Each host whose job did not start after all.
+    holding: dict[str, str] = field(default_factory=dict)
+    attempts: list[Attempt] = field(default_factory=list)
+    # The rest goes by the groups' names.
+    stored: list[str] = field(default_factory=list)
+    # Not stored, and this run does no more for them.
+    parked: list[str] = field(default_factory=list)
+    prepared: dict[str, list[str]] = field(default_factory=dict)
+    installed: dict[str, list[str]] = field(default_factory=dict)
+    halted: dict[str, list[str]] = field(default_factory=dict)
+    has_cache: bool = False
+
+
+class Schedule:
+    def __init__(self, plan: Plan, progress: Progress, active: Collection[str]) -> None:
+        self._plan, self.progress, self._active = plan, progress, set(active)
+        progress.stored += [
+            group.name for group in plan.groups if group.is_stored and group.name not in progress.stored
+        ]
+
+    def note(self, setbacks: Mapping[str, Setback]) -> None:
+        """Takes in what became of the last orders. A host that is gone without a setback was lost."""
+        progress, plan = self.progress, self._plan
+        for host, order in progress.orders.items():
+            is_done = host in self._active and host not in setbacks
+            if order.duty == "install":
+                outcomes = progress.installed if is_done else progress.halted if host in setbacks else {}
+                outcomes.setdefault(order.group, []).append(host)
+            elif host in setbacks and order.duty in ("prepare", "collect"):
+                progress.attempts.append(Attempt(order.group, host, order.duty, setbacks[host]))
+                progress.holding.update({host: order.group} if {"power", "cuda_link"}.intersection(order.tasks) else {})
+            elif is_done and order.duty == "collect":
+                (progress.stored if "collect" in plan.stages else progress.parked).append(order.group)
+            elif is_done and order.duty == "prepare":
+                progress.prepared.setdefault(order.group, []).append(host)
+                if plan.check or not plan.waits or "build" not in plan.stages:
+                    progress.parked.append(order.group)
+                else:
+                    (progress.helping if order.share and order.share.is_helper else progress.building)[host] = (
+                        order.group
+                    )
+        progress.orders = {}
+        for jobs in (progress.building, progress.helping):
+            for host in set(jobs) - self._active:
+                del jobs[host]
+
+    def next_orders(self, ended: Collection[str] = (), lost: Mapping[str, Problem] | None = None) -> dict[str, Order]:
+        """`ended` are builders whose jobs are over. With no order and nobody building, the run is at its end."""
+        progress, plan = self.progress, self._plan
+        orders = progress.orders = {}
+        # Without a job to end them, a swap of the CUDA link and a power mode would last for minutes.
+        for host, name in progress.holding.items():
+            orders.update(
+                {host: self._order("release", ("release",), self._group(name), host)} if host in self._active else {}
+            )
+        progress.holding = {}
+        for host, problem in {**plan.refusals, **(lost or {})}.items():
+            if host in self._active:
+                orders[host] = Order("fail", (), problem=problem)
+                progress.building.pop(host, None)
+                self._active.remove(host)
+        if plan.cache_host in self._active and not progress.has_cache:
+            progress.has_cache, orders[plan.cache_host] = True, Order("cache", ("cache",))
+            return orders
+        for host in ended:
+            self._end(host)
+        for group in plan.groups:
+            self._advance(group, insists=True)
+        if not (orders or progress.building or progress.parked):
+            # Hosts that list their recipes in different orders would wait for each other.
+            for group in plan.groups:
+                self._advance(group, insists=False)
+        for host, name in list(progress.helping.items()):
+            if name not in progress.building.values():
+                orders.setdefault(host, self._order("stop", ("stop",), self._group(name), host))
+                del progress.helping[host]
+        return orders
+
+    def park(self) -> None:
+        """Leaves the jobs that are running to themselves."""
+        self.progress.parked += self.progress.building.values()
+        self.progress.building, self.progress.helping = {}, {}
+
+    def outcomes(self) -> dict[str, Outcome]:
+        """What this turn adds to the report. A builder's own failure says more than its group's word of it."""
+        progress, found = self.progress, {}
+        for host, order in progress.orders.items():
+            is_retold = order.problem and order.group and self._attempts(self._group(order.group), host)
+            if order.problem and order.problem.kind != "unreachable" and not is_retold:
+                found[host] = Outcome(failures=(order.problem,))
+            elif order.duty in ("prepare", "collect"):
+                is_left = (
+                    not (self._plan.waits or self._plan.check or order.duty == "collect") and "start" in order.tasks
+                )
+                found[host] = Outcome(
+                    duty="help" if order.share and order.share.is_helper else "start" if is_left else "build"
+                )
+        return {**{host: Outcome(duty="start") for host in progress.building if not self._plan.waits}, **found}
+
+    def turns_left(self, most: int) -> int:
+        """After the present one, counted up to `most`. A job that may yet fail or end counts as one."""
+        ahead = Schedule(self._plan, deepcopy(self.progress), self._active)
+        for count in range(most):
+            is_open = any(order.duty in ("prepare", "collect") for order in ahead.progress.orders.values())
+            ahead.note({})
+            if is_open or not ahead.next_orders():
+                return count + (is_open or bool(ahead.progress.building))
+        return most
+
+    def _end(self, host: str) -> None:
+        group = self._group(self.progress.building.pop(host))
+        self.progress.orders[host] = self._order("collect", ("collect",), group, host)
+
+    def _advance(self, group: Group, insists: bool) -> None:
+        progress = self.progress
+        waiting = [member for member in group.members if member.host in self._active and not self._has(group, member)]
+        free = [member for member in waiting if self._is_free_for(group, member)]
+        under_way = {*progress.building.values(), *(order.group for order in progress.orders.values())}
+        if group.name in progress.parked or group.name in under_way:
+            return
+        if group.name in progress.stored:
+            self._roll_out(group, free)
+        elif not (able := self._able(group)):
+            self._give_up(group, free)
+        elif able[0] in free or (not insists and able[0].host not in progress.orders):
+            self._start(group, able[:1] + [member for member in able[1:] if member in free and self._plan.together])
+
+    def _start(self, group: Group, team: list[Member]) -> None:
+        plan, progress, builder = self._plan, self.progress, team[0]
+        if builder.work == "ready" and not self._attempts(group, builder.host):
+            if plan.check or not {"build", "collect"}.intersection(plan.stages):
+                progress.parked.append(group.name)
+            else:
+                progress.building[builder.host] = group.name
+            return
+        wanted = _PREPARE * ("prepare" in plan.stages) + ("su", *_BUILD) * ("build" in plan.stages)
+        for member in team:
+            tasks = tuple(task for task in member.job_tasks if task in wanted)
+            if plan.check and "user" in member.job_tasks:
+                # Nothing can be predicted as an account that does not exist yet.
+                tasks = tuple(task for task in tasks if task in ("su", "user"))
+            share = shares(team)[member.host] if len(team) > 1 else None
+            progress.orders[member.host] = self._order("prepare", tasks, group, member.host, share=share)
+
+    def _roll_out(self, group: Group, free: list[Member]) -> None:
+        progress = self.progress
+        if failed := progress.halted.get(group.name):
+            cause = f"The rollout was halted, because the install failed on {', '.join(failed)}."
+            problem = Problem(cause, "This host keeps what it had.", "halted")
+            progress.orders.update({member.host: Order("fail", (), problem=problem) for member in free})
+            return
+        # The builder is the canary: its result is most likely to work there.
+        prepared, best = progress.prepared.get(group.name, []), group.candidates[:1]
+        free.sort(key=lambda member: (member.host not in prepared, member not in best))
+        for member in free[: group.batch_size if progress.installed.get(group.name) else 1]:
+            done = set(member.job_tasks) - {"folders", "user"} if member.host in prepared else set()
+            tasks = tuple(task for task in member.install_tasks if task not in done)
+            if self._plan.check and "user" in tasks:
+                tasks = tuple(task for task in tasks if task in ("su", "user"))
+            progress.orders[member.host] = self._order("install", tasks, group, member.host)
+
+    def _give_up(self, group: Group, free: list[Member]) -> None:
+        told = [
+            f"{one.host} failed to {one.duty.replace('collect', 'build')} {group.recipe}: {one.setback.problem.cause}"
+            for one in self._attempts(group)
+        ]
+        first, *rest = dict.fromkeys(told or [f"Every host that could build {group.recipe} was lost."])
+        problem = Problem(first, "See the builder's own failure.", "no_result", tuple(rest))
+        self.progress.orders.update({member.host: Order("fail", (), group.name, problem=problem) for member in free})
+
+    def _able(self, group: Group) -> list[Member]:
+        """The hosts that may still build, the best first. One that was cut off resumes before any other begins."""
+        if any(attempt.would_recur for attempt in self._attempts(group)):
+            return []
+        tries = {member.host: self._attempts(group, member.host) for member in group.members}
+        able = [
+            member
+            for member in group.candidates
+            if member.host in self._active
+            and all(attempt.setback.interrupted for attempt in tries[member.host])
+            and len(tries[member.host]) < _MOST_INTERRUPTIONS
+            and (
+                {"prepare", "build"}.intersection(self._plan.stages)
+                or (member.work == "ready" and not tries[member.host])
+            )
+        ]
+        return sorted(able, key=lambda member: not tries[member.host])
+
+    def _has(self, group: Group, member: Member) -> bool:
+        """Whether this run has nothing more to do for that recipe on that host."""
+        if group.name not in self.progress.stored:
+            return False
+        installs = member.install_tasks and "install" in self._plan.stages
+        return not installs or member.host in self.progress.installed.get(group.name, [])
+
+    def _is_free_for(self, group: Group, member: Member) -> bool:
+        host, progress = member.host, self.progress
+        if host in progress.orders or host in progress.building or progress.helping.get(host, group.name) != group.name:
+            return False
+        if host in progress.helping and group.name in progress.stored:
+            return False
+        earlier = [(one, other) for one in self._plan.groups for other in one.members if other.host == host]
+        return all(self._has(one, other) for one, other in earlier if other.position < member.position)
+
+    def _attempts(self, group: Group, host: str = "") -> list[Attempt]:
+        return [one for one in self.progress.attempts if one.group == group.name and host in ("", one.host)]
+
+    def _group(self, name: str) -> Group:
+        return next(group for group in self._plan.groups if group.name == name)
+
+    def _order(self, duty: str, tasks: tuple[str, ...], group: Group, host: str, share: Share | None = None) -> Order:
+        position = next(member.position for member in group.members if member.host == host)
+        return Order(duty, tasks, group.name, position, group.entry, share)

@@ -1,0 +1,121 @@
+"""The kinds of step that every engine and project uses. Pure."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..records import Data
+from .key import digest, pin_of
+from .model import File, Step
+
+_PROVIDE = Path(__file__).resolve().parents[3] / "roles/virtualenv/files/provide.py"
+
+
+@dataclass(frozen=True)
+class Builder:
+    """Where and with what a host builds. None of it is in the key."""
+
+    build_dir: str
+    memory_limit_mb: int | None = None
+    # remote_cache and remote_executor.
+    services: dict[str, str] = field(default_factory=dict)
+    # The lock file's versions of Python packages.
+    pins: tuple[str, ...] = ()
+    # On the controller: the folder with this build's share of a mirror, and the file for its memory profile.
+    mirror: str = ""
+    mirror_key: str = ""
+    profile: str = ""
+    toolchain: str = ""
+
+
+@dataclass(frozen=True)
+class Tools:
+    """What an engine needs on a builder, and the steps that provide it."""
+
+    steps: tuple[Step, ...] = ()
+    files: tuple[File, ...] = ()
+    program: str = ""
+    environment: dict[str, str] = field(default_factory=dict)
+    packages: tuple[str, ...] = ()
+    disk_mb: int = 0
+    memory_mb: int = 0
+    line: str = ""
+    neighbours: tuple[str, ...] = ()
+    keepsakes: dict[str, str] = field(default_factory=dict)
+    facts: Data = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Site:
+    """One recipe's folders and settings on a builder, as its steps use them."""
+
+    name: str
+    builder: Builder
+    tools: Tools
+    virtualenv: str
+    # The Python that scripts get, which is the virtual environment's if there is one.
+    interpreter: str
+    environment: dict[str, str]
+    flags: list[str]
+
+    @property
+    def work(self) -> str:
+        return f"{self.builder.build_dir}/work/{self.name}"
+
+    @property
+    def source(self) -> str:
+        return f"{self.work}/source"
+
+    def state_dir(self, step: str) -> str:
+        return f"{self.builder.build_dir}/runs/{self.name}-{step}"
+
+
+def step(kind: str, name: str, label: str, **options: Any) -> Step:
+    """`label` is for the progress line and for messages. `files` names what the controller must deliver for it."""
+    return {"kind": kind, "name": name, "label": label, "files": [], **options}
+
+
+def command(name: str, label: str, argv: list[str], chdir: str, environment: Data, **options: Any) -> Step:
+    """With `creates` or `inputs`, it is skipped while those and the steps that it comes `after` are unchanged."""
+    defaults: Data = {"creates": [], "inputs": None, "after": [], "own_job": ""}
+    return step("command", name, label, argv=argv, chdir=chdir, environment=environment, **{**defaults, **options})
+
+
+def place(name: str, label: str, **options: Any) -> Step:
+    given = {"claims": [], "texts": {}, "copies": {}, "links": {}, **options}
+    return step("place", name, label, files=list(given["copies"].values()), **given)
+
+
+def tree_id(source: Data, *inputs: object) -> str:
+    return digest([source.get("sha256") or pin_of(source), *inputs])
+
+
+def tree(name: str, file: str, dest: str, identifier: str, fixups: list[Data], **options: Any) -> Step:
+    given = {"members": [], "spoilt_by": "", **options}
+    return step("source", name, "unpacking", files=[file], dest=dest, id=identifier, fixups=fixups, **given)
+
+
+def pip_command(python: str, folder: str, packages: Sequence[str], offline: bool = False, wheelhouse: str = "") -> Data:
+    """Installs into a virtual environment, or only has its pip fill the `wheelhouse` beside it."""
+    parent, dummy, name = folder.rpartition("/")
+    return {
+        "label": "pip wheel" if wheelhouse else "pip",
+        "argv": [python, "-c", _provide_script(), name],
+        "chdir": parent,
+        "environment": {
+            "EDGEBUILD_PACKAGES": "\n".join(packages),
+            "EDGEBUILD_OFFLINE": "yes" if offline else "",
+            "EDGEBUILD_WHEELHOUSE": wheelhouse,
+        },
+        "creates": [f"{name}/installed.txt", *[f"{wheelhouse}/pip-*.whl"] * bool(wheelhouse)],
+        "inputs": [],
+    }
+
+
+@cache
+def _provide_script() -> str:
+    return _PROVIDE.read_text(encoding="utf-8").rstrip()
