@@ -2,12 +2,22 @@
 
 from types import SimpleNamespace
 
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.job import resolve_job
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.plan import Planner, recipe_references
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.draft import Findings
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.finishing import finished_plan
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.host_plan import Planner
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.choice import Chooser
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.inputs import recipe_references
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.variants import fit_recipe
 
 BUILD_DIR = "/b"
-BAZEL = "/bazel"
+FOLDER = {
+    **dict.fromkeys(("read_only", "noexec", "unmounted"), False),
+    "exists": True,
+    "writable": True,
+    "mount_point": "/",
+    "file_system": "ext4",
+    "free_mb": 100000,
+}
 
 # gcc, glibc and the Pythons, the default python3 first.
 SYSTEMS = {
@@ -87,14 +97,16 @@ def host(system, architecture, kernel, cores, gigabytes, **gpu):
     }
     usual = {"headers": False, "packages": {}, "from_distribution": True}
     survey = {
-        "user": {"name": "a", "is_login": True, "exists": True},
-        "folders": {"build_dir": {"path": BUILD_DIR, "free_mb": 100000}, "artifacts_dir": {"path": "/opt"}},
+        "user": {"name": "a", "home": "/home/a", "is_login": True, "exists": True},
+        "folders": {
+            name: {**FOLDER, "path": path}
+            for name, path in {"build_dir": BUILD_DIR, "artifacts_dir": "/opt", "temporary": "/tmp"}.items()
+        },
         "pythons": [
             {**usual, "version": version, "path": "/usr/bin/python" + ("2.7" if version == "2.7" else "3")}
             for version in pythons
         ],
         "commands": ["bash", "g++", "tar"],
-        "clock": 0,
     }
     return SimpleNamespace(board=board, survey=survey)
 
@@ -131,15 +143,37 @@ def _described(board):
     return BOARDS[board] if isinstance(board, str) else board
 
 
-def plan_for(board, recipes, **variables):
+def like(name, **facts):
+    return SimpleNamespace(board={**BOARDS[name].board, **facts}, survey=BOARDS[name].survey)
+
+
+def draft_for(board, recipes, goal="store", lock=None, **variables):
     described = _described(board)
-    planner = Planner(described.board, described.survey, variables.get)
+    planner = Planner(described.board, described.survey, variables.get, goal, lock)
     for reference in recipe_references(recipes):
         planner.add(reference)
-    return planner.finish(controller_clock=0)
+    return planner.finish()
+
+
+def plan_for(board, recipes, findings=None, **variables):
+    """Without `findings`, the host has answered that it lacks nothing."""
+    described, draft = _described(board), draft_for(board, recipes, **variables)
+    return finished_plan(draft, described.board, described.survey, findings or Findings())
 
 
 def job_for(board, reference, **variables):
+    draft = draft_for(board, reference, **variables)
+    assert draft.problems == []
+    return draft.builds[0].job
+
+
+def steps_for(board, reference, **variables):
+    """The job's steps, by name."""
+    return {step["name"]: step for step in job_for(board, reference, **variables).steps}
+
+
+def recipe_for(board, reference, **variables):
+    """As it stands on that board, with its variants applied."""
     described = _described(board)
     recipe = Chooser(described.board, described.survey, variables.get).choose(reference).recipe
-    return resolve_job(recipe, described.board, described.survey, {"bazel": BAZEL, "bazel_environment": {}})
+    return fit_recipe(recipe, described.board, described.survey)
