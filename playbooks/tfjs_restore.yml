@@ -1,10 +1,18 @@
 ---
+- name: Require hosts
+  ansible.builtin.import_playbook: _hosts.yml
+  vars: &run
+    __fleet_run: tfjs_restore
+
 - name: Give tfjs-node its original libtensorflow back
   hosts: all
   gather_facts: false
-  vars:
-    __fleet_run: tfjs_restore
+  vars: *run
   tasks:
+    - name: Look for misspelt variables
+      edgebuild.fleet._survey:
+        only_variables: true
+
     - name: Leave out the hosts without tfjs-node
       ansible.builtin.meta: end_host
       when: not tfjs_node_path | default('')

@@ -20,7 +20,7 @@ class ActionModule(FleetAction):
         options = {"dest": install.dest, "python": install.python, "cuda": install.cuda}
         if install.root:
             return self.call(
-                "edgebuild.fleet._artifact_prefix", root=install.root, artifacts=install.artifacts, **options
+                "edgebuild.fleet._artifact_receive", root=install.root, artifacts=install.artifacts, **options
             )
         return self._receive(Path(arguments["entry"]).expanduser(), options)
 

@@ -38,7 +38,11 @@ class ActionModule(FleetAction):
         for hint in hints:
             self.warn(hint)
         caches = {hostvars[host].get("build_cache_host") for host in chosen} if builds else set()
-        left_out = [host for host in hosts if chosen and playbook != "enroll" and host not in {*chosen, *caches}]
+        left_out = [
+            host
+            for host in hosts
+            if chosen and playbook not in ("enroll", "tfjs_restore") and host not in {*chosen, *caches}
+        ]
         if left_out:
             self.say(f"Left untouched, since they have no build_recipe: {some_of(left_out)}")
         taking_part = [host for host in hosts if host not in left_out] if left_out else ["all"]

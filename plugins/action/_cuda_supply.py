@@ -38,11 +38,8 @@ class ActionModule(FleetAction):
                     copies.append((reserved := self.call("edgebuild.fleet._own_path", **options))["path"])
                     if not reserved["present"]:
                         transfers.send(self, cached, reserved["path"])
-            if archive["kind"] == "toolkit":
-                return bool(
-                    self.call("edgebuild.fleet._cuda_toolkit", version=archive["version"], archive=copies[0])["changed"]
-                )
-            return bool(self.call("edgebuild.fleet._cuda_cudnn", toolkit=archive["path"], archives=copies)["changed"])
+            options = {name: archive[name] for name in ("kind", "version", "path")}
+            return bool(self.call("edgebuild.fleet._cuda_unpack", archives=copies, **options)["changed"])
         finally:
             with acting_as(self, needs.user):
                 for copy in copies:

@@ -13,6 +13,9 @@ from ..plugin_utils.records import Data
 
 class ActionModule(PlannedJobAction):
     def perform(self, arguments: Data, task_vars: Data) -> Data:
+        if not arguments["is_running"]:
+            self.keep()
+            return {"changed": False}
         host, patience_s = (
             task_vars["inventory_hostname"],
             values.reconnect_seconds(self.variable("build_reconnect_timeout")),

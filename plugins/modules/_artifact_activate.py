@@ -1,52 +1,13 @@
 #!/usr/bin/python
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Runs the `smoke_test`, a Python script's text, in a prefix, and makes that the current one.
+
+A prefix that fails its test is deleted, unless it has passed one before.
+"""
 
 from __future__ import absolute_import, division, print_function
 
 __metaclass__ = type
-
-DOCUMENTATION = """
-module: _artifact_activate
-short_description: Test a prefix, and make it the current one
-description:
-  - A prefix that fails its test is deleted, unless it has passed one before.
-  - This module is internal to the collection, and its options and results may change.
-author: edgebuild.fleet maintainers (!UNKNOWN)
-version_added: 0.2.0
-extends_documentation_fragment: edgebuild.fleet.attributes
-options:
-  prefix:
-    description: The version's folder.
-    type: path
-    required: true
-  smoke_test:
-    description: The text of a Python script, which is put into the prefix and run there.
-    type: str
-    required: true
-  environment:
-    description: Variables for the test.
-    type: dict
-    default: {}
-  names:
-    description: The prefix's RV(edgebuild.fleet._artifact_prefix#module:names).
-    type: dict
-    default: {}
-"""
-
-EXAMPLES = """
-- name: Test and switch
-  edgebuild.fleet._artifact_activate:
-    prefix: /opt/demo/0123456789ab
-    smoke_test: print(1)
-"""
-
-RETURN = """
-output:
-  description: What the test printed.
-  returned: success
-  type: list
-  elements: str
-"""
 
 import os
 import sys

@@ -1,37 +1,13 @@
 #!/usr/bin/python
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Describes a job's `result` for the store, and refuses one that differs from what the job recorded in `state_dir`.
+
+With `pack`, which has files by their checksums, it only returns those as one parcel.
+"""
 
 from __future__ import absolute_import, division, print_function
 
 __metaclass__ = type
-
-DOCUMENTATION = """
-module: _artifact_collect
-short_description: Describe a job's result for the store, or pack some of its files
-description:
-  - This module is internal to the collection, and its options and results may change.
-author: edgebuild.fleet maintainers (!UNKNOWN)
-version_added: 0.2.0
-extends_documentation_fragment: edgebuild.fleet.attributes
-options:
-  result:
-    description: The job's last step, which says where the result is.
-    type: dict
-  state_dir:
-    description: The job's folder. A result that differs from the one that the job recorded there is refused.
-    type: path
-  pack:
-    description: Files to return as one parcel, by their checksums, in place of all else.
-    type: dict
-"""
-
-EXAMPLES = """
-- name: Describe the result
-  edgebuild.fleet._artifact_collect:
-    result: "{{ job.steps | last }}"
-"""
-
-RETURN = ""
 
 import base64
 import io

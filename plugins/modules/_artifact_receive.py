@@ -1,96 +1,20 @@
 #!/usr/bin/python
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Puts a result into a prefix that is named for its content, and repairs one that is damaged.
+
+The result is the `artifacts` under `root`, or a stored `layout`. The files of that come as `copies`, by their
+checksums, and in `parcels`, and their checksums and fit are checked before anything is written to `dest`.
+"""
 
 from __future__ import absolute_import, division, print_function
 
 __metaclass__ = type
 
-DOCUMENTATION = """
-module: _artifact_receive
-short_description: Put a stored result into a prefix of its own, if it fits
-description:
-  - Each file's checksum and fit are checked before anything is written to O(dest).
-  - A prefix that is there already is checked, and repaired where it is damaged.
-  - This module is internal to the collection, and its options and results may change.
-author: edgebuild.fleet maintainers (!UNKNOWN)
-version_added: 0.2.0
-extends_documentation_fragment: edgebuild.fleet.attributes
-options:
-  dest:
-    description: The folder that holds every version.
-    type: path
-    required: true
-  python:
-    description: The interpreter that wheels are for.
-    type: str
-    default: ""
-  cuda:
-    description: As for M(edgebuild.fleet._artifact_prefix).
-    type: dict
-    default: {}
-  layout:
-    description: The result's files, links and modes, as in its manifest.
-    type: dict
-    default: {}
-  format:
-    description: The format of that manifest.
-    type: int
-    default: 2
-  libraries:
-    description: The builder's libraries that the files need, each with its package.
-    type: dict
-    default: {}
-  copies:
-    description: The large files on the host, by their checksums.
-    type: dict
-  parcels:
-    description: The zip files on the host that hold the others.
-    type: list
-    elements: path
-    default: []
-"""
-
-EXAMPLES = """
-- name: Take a stored result
-  edgebuild.fleet._artifact_receive:
-    layout: "{{ manifest }}"
-    dest: ~/.local/opt/demo
-"""
-
-RETURN = """
-prefix:
-  description: The version's folder.
-  returned: success
-  type: str
-wheels:
-  description: The paths of the wheels in it.
-  returned: success
-  type: list
-  elements: str
-names:
-  description: What C(venv), C(cuda), C(smoke_test.py) and C(.install) are called in it. Each gives way to an artifact.
-  returned: success
-  type: dict
-usage:
-  description: A command that uses the result, once it is current.
-  returned: success
-  type: str
-libraries:
-  description: The names of the shared libraries in its folder C(lib), as for C(-l).
-  returned: success
-  type: list
-  elements: str
-packages:
-  description: The system packages of the libraries that this host lacks.
-  returned: success
-  type: list
-  elements: str
-"""
-
 import os
 import sys
 
 from ..module_utils.artifacts import parcels
+from ..module_utils.artifacts.gather import gather, select
 from ..module_utils.artifacts.layout import version_of
 from ..module_utils.cuda import runtime
 from ..module_utils.discreet import DiscreetModule
@@ -112,6 +36,8 @@ if MYPY:
 
 def receive(module):
     # type: (Any) -> Dict[str, Any]
+    if module.params["root"]:
+        return copy_from_a_tree(module)
     params, layout, loader = module.params, module.params["layout"], Loader(module, [])
     prefix = os.path.join(params["dest"], version_of(layout, params["python"], params["format"]))
     if not module.check_mode:
@@ -121,6 +47,24 @@ def receive(module):
     result = prefixes.describe(module, prefix, layout, tree)
     changed = result["changed"] or params["copies"] is not None
     return dict(result, changed=changed, present=tree is not None, packages=sorted(lacking))
+
+
+def copy_from_a_tree(module):
+    # type: (Any) -> Dict[str, Any]
+    root, dest = module.params["root"], module.params["dest"]
+    try:
+        layout, sources = gather(root, select(root, module.params["artifacts"], module.warn))
+    except FleetError:
+        if module.check_mode:  # It is not built yet.
+            return prefixes.describe(module, "", {}, None)
+        raise
+    prefix = os.path.join(dest, version_of(layout, module.params["python"]))
+    tree = found = prefixes.whole_tree(prefix)
+    if not module.check_mode:
+        sweep(dest)
+        tree = found or prefixes.fill(module, prefix, layout, sources)
+    result = prefixes.describe(module, prefix, layout, tree)
+    return dict(result, changed=result["changed"] or not found)
 
 
 def install(module, prefix, loader):
@@ -168,7 +112,10 @@ def check_fit(module, loader, files):
 
 def main():
     # type: () -> None
+    artifact = {"files": {"type": "str", "required": True}, "into": {"type": "str", "default": ""}}
     options = {
+        "root": {"type": "path"},
+        "artifacts": {"type": "list", "elements": "dict", "default": [], "options": artifact},
         "dest": {"type": "path", "required": True},
         "python": {"type": "str", "default": ""},
         "cuda": {"type": "dict", "default": {}},

@@ -1,44 +1,10 @@
 #!/usr/bin/python
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Returns the results of those `names`, or the one that was installed last, to their previous versions."""
 
 from __future__ import absolute_import, division, print_function
 
 __metaclass__ = type
-
-DOCUMENTATION = """
-module: _artifact_rollback
-short_description: Return to the results that were current before
-description:
-  - A result that has no previous version stays as it is. One whose previous version is damaged is refused.
-  - This module is internal to the collection, and its options and results may change.
-author: edgebuild.fleet maintainers (!UNKNOWN)
-version_added: 0.2.0
-extends_documentation_fragment: edgebuild.fleet.attributes
-options:
-  dir:
-    description: The folder that holds every result.
-    type: path
-    required: true
-  names:
-    description: The results. By default, the one that was installed last.
-    type: list
-    elements: str
-    default: []
-"""
-
-EXAMPLES = """
-- name: Undo the last install
-  edgebuild.fleet._artifact_rollback:
-    dir: ~/.local/opt
-"""
-
-RETURN = """
-lines:
-  description: What was done, in words.
-  returned: success
-  type: list
-  elements: str
-"""
 
 import os
 

@@ -1,50 +1,13 @@
 #!/usr/bin/python
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Formats a disk as ext4, and mounts it now and at every boot.
+
+A disk that holds anything is refused unless `overwrite` names it. One that this made is never formatted again.
+"""
 
 from __future__ import absolute_import, division, print_function
 
 __metaclass__ = type
-
-DOCUMENTATION = """
-module: _build_disk
-short_description: Format a disk as ext4, and mount it now and at every boot
-description:
-  - A disk that holds anything is refused unless O(overwrite) names it.
-  - One that this module made is never formatted again.
-  - This module is internal to the collection, and its options and results may change.
-author: edgebuild.fleet maintainers (!UNKNOWN)
-version_added: 0.2.0
-extends_documentation_fragment: edgebuild.fleet.attributes
-options:
-  device:
-    description: The disk or partition, best by its name in C(/dev/disk/by-id).
-    type: path
-    required: true
-  overwrite:
-    description: The same name again, as consent to destroy what it holds.
-    type: str
-    default: ""
-  path:
-    description: Where to mount it.
-    type: path
-    required: true
-  owner:
-    description: Who gets the mounted folder.
-    type: str
-    required: true
-"""
-
-EXAMPLES = """
-- name: Use the SSD
-  edgebuild.fleet._build_disk:
-    device: /dev/disk/by-id/nvme-EXAMPLE
-    path: /mnt/ssd
-    owner: nvidia
-  become: true
-"""
-
-RETURN = """
-"""
 
 import os
 

@@ -1,50 +1,13 @@
 #!/usr/bin/python
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Deletes from a build_dir what a ledger, another record or one of the checksums in `pins` proves to be ours.
+
+It refuses while a job runs there. Of a `deleted` folder that ends in /..., all went but what is `left`.
+"""
 
 from __future__ import absolute_import, division, print_function
 
 __metaclass__ = type
-
-DOCUMENTATION = """
-module: _build_space
-short_description: Delete what builds have put into a build_dir
-description:
-  - Only what a ledger, another record or a pinned checksum proves to be ours goes. The swap file stays.
-  - It refuses while a job is running there.
-  - This module is internal to the collection, and its options and results may change.
-author: edgebuild.fleet maintainers (!UNKNOWN)
-version_added: 0.2.0
-extends_documentation_fragment: edgebuild.fleet.attributes
-options:
-  path:
-    description: The C(build_dir).
-    type: path
-    required: true
-  pins:
-    description: The checksums of the collection's downloads. The action gives them.
-    type: list
-    elements: str
-    default: []
-"""
-
-EXAMPLES = """
-- name: Free the space
-  edgebuild.fleet._build_space:
-    path: ~/edgebuild
-"""
-
-RETURN = """
-deleted:
-  description: The files and folders that went, or would go. Of a folder that ends in C(/...), all but RV(left).
-  returned: success
-  type: list
-  elements: str
-left:
-  description: What stays in the folders that builds use.
-  returned: success
-  type: list
-  elements: str
-"""
 
 from ansible.module_utils.basic import AnsibleModule
 

@@ -1,63 +1,10 @@
 #!/usr/bin/python
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Runs an nginx of this user's own as Bazel's HTTP cache. The options are those of the role build_cache."""
 
 from __future__ import absolute_import, division, print_function
 
 __metaclass__ = type
-
-DOCUMENTATION = """
-module: _cache_server
-short_description: Run an nginx of this user's own as Bazel's HTTP cache
-description:
-  - The role C(build_cache) describes the options.
-  - This module is internal to the collection, and its options and results may change.
-author: edgebuild.fleet maintainers (!UNKNOWN)
-version_added: 0.2.0
-extends_documentation_fragment: edgebuild.fleet.attributes
-options:
-  state:
-    description: Whether the cache is to be there.
-    type: str
-    choices: [present, absent]
-    default: present
-  dir:
-    description: Its folder.
-    type: path
-    required: true
-  size:
-    description: The most that it keeps.
-    type: raw
-    required: true
-  listen:
-    description: An IPv4 address.
-    type: str
-    required: true
-  port:
-    description: The TCP port.
-    type: int
-    required: true
-  password:
-    description: That of the user C(fleet).
-    type: str
-    default: ""
-"""
-
-EXAMPLES = """
-- name: Serve
-  edgebuild.fleet._cache_server:
-    dir: ~/edgebuild-cache
-    size: 20G
-    listen: 0.0.0.0
-    port: 8980
-    password: "{{ vaulted_password }}"
-"""
-
-RETURN = """
-upkeep:
-  description: The script to run once a minute.
-  returned: success
-  type: str
-"""
 
 import os
 import re

@@ -1,58 +1,13 @@
 #!/usr/bin/python
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Swaps /usr/local/cuda under a guard, or restores it unless a job holds the lease.
+
+The swap is temporary, so neither is reported as a change. Check mode needs no root, and tells whether it `needs_root`.
+"""
 
 from __future__ import absolute_import, division, print_function
 
 __metaclass__ = type
-
-DOCUMENTATION = """
-module: _cuda_link
-short_description: Swap /usr/local/cuda for the length of a build
-description:
-  - Part of the C(cuda) role, which is the supported way to use it.
-  - Leaves a guard that restores the original when the last job lets go of the lease, and at boot.
-  - The swap is temporary, so neither taking nor restoring it is reported as a change.
-  - Check mode needs no root, and tells whether there is anything to do.
-notes:
-  - This module is internal to the C(cuda) role, and its options and results may change.
-author: edgebuild.fleet maintainers (!UNKNOWN)
-extends_documentation_fragment: [edgebuild.fleet.attributes]
-options:
-  state:
-    description:
-      - V(swapped) makes the link lead to O(toolkit), and renews the grace time if it already does.
-        It fails while a job holds another toolkit, be it the default one.
-      - V(restored) puts the original back, unless a job holds the lease.
-    type: str
-    choices: [swapped, restored]
-    required: true
-  toolkit:
-    description: The toolkit's folder. Required for O(state=swapped).
-    type: path
-  grace_seconds:
-    description: How long the guard waits for a job to take the lease.
-    type: int
-    default: 300
-"""
-
-EXAMPLES = """
-- name: Compile with CUDA 7.0
-  edgebuild.fleet._cuda_link:
-    state: swapped
-    toolkit: /usr/local/cuda-7.0
-  become: true
-"""
-
-RETURN = """
-needs_root:
-  description: Whether there was anything to do.
-  returned: success
-  type: bool
-held:
-  description: Whether the swap stays because a job holds its lease.
-  returned: success
-  type: bool
-"""
 
 import os
 

@@ -1,55 +1,13 @@
 #!/usr/bin/python
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Reads the board, and the account, folders, programs and clock that a build depends on. Changes nothing.
+
+`python` and `compilers` name programs to ask besides the usual ones. In `folders`, ~ is the home of who builds.
+"""
 
 from __future__ import absolute_import, division, print_function
 
 __metaclass__ = type
-
-DOCUMENTATION = """
-module: _host_survey
-short_description: Read the board, and the account, folders, programs and clock that a build depends on
-description:
-  - This module is internal to the collection, and its options and results may change.
-author: edgebuild.fleet maintainers (!UNKNOWN)
-version_added: 0.1.0
-extends_documentation_fragment: edgebuild.fleet.attributes
-options:
-  user:
-    description: Who is to build. By default the login user, or for root an ordinary one.
-    type: str
-    default: ""
-  root_may_build:
-    description: Keep root as the default user where root logs in.
-    type: bool
-    default: false
-  needs_acl:
-    description: Whether Ansible has only access control lists to hand a file to another ordinary user.
-    type: bool
-    default: true
-  folders:
-    description: Names and paths of folders, which need not exist. C(~) is the home of the user who builds.
-    type: dict
-    default: {}
-  python:
-    description: Interpreters to describe besides those in C(/usr/bin) and C(/usr/local/bin).
-    type: list
-    elements: str
-    default: []
-  compilers:
-    description: Compilers to ask what they are, by their paths.
-    type: list
-    elements: str
-    default: []
-"""
-
-EXAMPLES = """
-- name: Look at the build's disk
-  edgebuild.fleet._host_survey:
-    folders: {build_dir: ~/edgebuild}
-  register: survey
-"""
-
-RETURN = ""
 
 import os
 import time

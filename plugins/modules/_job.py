@@ -1,44 +1,13 @@
 #!/usr/bin/python
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Finds places for a job's files (reserved), starts or joins it (started), or reads how it went (ended).
+
+`files` has the checksums of those on offer, and to start, what `reserved` returned for them.
+"""
 
 from __future__ import absolute_import, division, print_function
 
 __metaclass__ = type
-
-DOCUMENTATION = """
-module: _job
-short_description: Start a detached job of several steps, or read how it ended
-description:
-  - This module is internal to the collection, and its options and results may change.
-author: edgebuild.fleet maintainers (!UNKNOWN)
-version_added: 0.3.0
-extends_documentation_fragment: edgebuild.fleet.attributes
-options:
-  job:
-    description: The job, as the plan has it.
-    type: dict
-    required: true
-  state:
-    description:
-      - V(reserved) finds a place for each file that the job needs, and V(started) starts or joins the job.
-      - V(ended) reads a job that is over, and fails if it did.
-    type: str
-    choices: [reserved, started, ended]
-    required: true
-  files:
-    description: The checksums of the files on offer. To start, what V(reserved) returned for them.
-    type: dict
-    default: {}
-"""
-
-EXAMPLES = """
-- name: Start the job
-  edgebuild.fleet._job:
-    job: "{{ job }}"
-    state: started
-"""
-
-RETURN = ""
 
 from ..module_utils.discreet import DiscreetModule
 from ..module_utils.errors import FleetError, exit_with

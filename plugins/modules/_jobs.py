@@ -1,39 +1,10 @@
 #!/usr/bin/python
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Reads what the jobs in a build_dir are doing and which versions are installed, or stops the jobs."""
 
 from __future__ import absolute_import, division, print_function
 
 __metaclass__ = type
-
-DOCUMENTATION = """
-module: _jobs
-short_description: Read what a host's jobs are doing, or stop them
-description:
-  - This module is internal to the collection, and its options and results may change.
-author: edgebuild.fleet maintainers (!UNKNOWN)
-version_added: 0.2.0
-extends_documentation_fragment: edgebuild.fleet.attributes
-options:
-  build_dir:
-    description: The folder whose C(runs) holds the jobs.
-    type: path
-    required: true
-  artifacts_dir:
-    description: The folder that holds every result, for each one's current version.
-    type: path
-  stop:
-    description: Whether to end the jobs, keeping their finished work.
-    type: bool
-    default: false
-"""
-
-EXAMPLES = """
-- name: Look at the jobs
-  edgebuild.fleet._jobs:
-    build_dir: ~/edgebuild
-"""
-
-RETURN = ""
 
 import os
 

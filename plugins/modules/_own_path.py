@@ -1,54 +1,13 @@
 #!/usr/bin/python
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Makes a folder `empty`, makes a path `absent`, or has a name `reserved` for a file with that `sha256`.
+
+It never does so at the cost of what somebody else put there.
+"""
 
 from __future__ import absolute_import, division, print_function
 
 __metaclass__ = type
-
-DOCUMENTATION = """
-module: _own_path
-short_description: Make or delete a path, never at the cost of what somebody else put there
-description:
-  - What it makes is entered in C(.edgebuild-made) beside it, and it deletes only what is entered there.
-  - This module is internal to the collection, and its options and results may change.
-author: edgebuild.fleet maintainers (!UNKNOWN)
-version_added: 0.3.0
-extends_documentation_fragment: edgebuild.fleet.attributes
-options:
-  path:
-    description: The file or folder.
-    type: path
-    required: true
-  state:
-    description:
-      - V(empty) gives an empty folder, and refuses what is not ours.
-      - V(absent) deletes it if it is ours.
-      - V(reserved) finds a name for a file that is about to be copied. That is O(path), unless another file is there.
-    type: str
-    choices: [empty, absent, reserved]
-    required: true
-  sha256:
-    description: Of the file to reserve a name for.
-    type: str
-"""
-
-EXAMPLES = """
-- name: Free an archive's space
-  edgebuild.fleet._own_path:
-    path: ~/edgebuild/downloads/bazel-0.4.4-dist.zip
-    state: absent
-"""
-
-RETURN = """
-path:
-  description: The path, or the one that was reserved in its place.
-  returned: success
-  type: str
-present:
-  description: Whether the file is there already.
-  returned: with O(state=reserved)
-  type: bool
-"""
 
 import os
 

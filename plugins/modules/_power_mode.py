@@ -1,51 +1,13 @@
 #!/usr/bin/python
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Gives a Jetson its fastest power mode and clocks, or restores them unless one of the `jobs` runs.
+
+With `grace_seconds`, a guard restores them by itself. Neither is reported as a change, and check mode needs no root.
+"""
 
 from __future__ import absolute_import, division, print_function
 
 __metaclass__ = type
-
-DOCUMENTATION = """
-module: _power_mode
-short_description: Give a Jetson its fastest power mode and clocks for the length of a build
-description:
-  - The setting is temporary, so neither making nor undoing it is reported as a change.
-  - Check mode needs no root, and tells whether there is anything to do.
-notes:
-  - This module is internal to the C(power) role, and its options and results may change.
-author: edgebuild.fleet maintainers (!UNKNOWN)
-extends_documentation_fragment: [edgebuild.fleet.attributes]
-options:
-  state:
-    description:
-      - V(fastest) records the present mode and clocks and raises them.
-      - V(restored) puts them back, unless a job holds the lease.
-    type: str
-    choices: [fastest, restored]
-    required: true
-  jobs:
-    description: A folder of jobs' state folders. Nothing is restored while one of them runs.
-    type: path
-  grace_seconds:
-    description:
-      - With this, O(state=fastest) leaves a guard, and a lease at C(/run/edgebuild-power/lease-power) for jobs to hold.
-      - The guard restores when the last job lets go of the lease, when none has taken it in this time, and at boot.
-    type: int
-"""
-
-EXAMPLES = """
-- name: Compile at full speed
-  edgebuild.fleet._power_mode:
-    state: fastest
-  become: true
-"""
-
-RETURN = """
-needs_root:
-  description: Whether there was anything to do.
-  returned: success
-  type: bool
-"""
 
 import os
 

@@ -1,53 +1,13 @@
 #!/usr/bin/python
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Replaces the libtensorflow of a tfjs-node install, or puts the original back.
+
+The state `fitting` changes nothing, and fails unless the install takes one of the `versions`.
+"""
 
 from __future__ import absolute_import, division, print_function
 
 __metaclass__ = type
-
-DOCUMENTATION = """
-module: _tfjs_library
-short_description: Replace the libtensorflow of a tfjs-node install, or put the original back
-description:
-  - This module is internal to the C(tfjs_node) role, and its options and results may change.
-author: edgebuild.fleet maintainers (!UNKNOWN)
-extends_documentation_fragment: [edgebuild.fleet.attributes]
-options:
-  path:
-    description: A project with tfjs-node in C(node_modules), or the package's own folder.
-    type: path
-    required: true
-  state:
-    description: V(fitting) changes nothing, and fails unless the install takes one of O(versions).
-    type: str
-    choices: [replaced, original, fitting]
-    default: replaced
-  prefix:
-    description: The folder with the new C(lib) and C(include). Required for O(state=replaced).
-    type: path
-  versions:
-    description: Releases of libtensorflow, for O(state=fitting). Without any, only the install is looked for.
-    type: list
-    elements: str
-    default: []
-  node:
-    description: The program that tries the new library. By default, C(node) or C(nodejs) on the PATH.
-    type: path
-"""
-
-EXAMPLES = """
-- name: Use the library that was built here
-  edgebuild.fleet._tfjs_library:
-    path: /srv/app
-    prefix: ~/.local/opt/libtensorflow-1.15/current
-"""
-
-RETURN = """
-summary:
-  description: What the install has now, and whether that was tried.
-  returned: success
-  type: str
-"""
 
 import os
 

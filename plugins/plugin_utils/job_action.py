@@ -94,10 +94,13 @@ class PlannedJobAction(FleetAction):
         try:
             result = self.ask("ended")
         finally:
-            for remote, local in self.job.keepsakes.items():
-                transfers.keep(self, remote, Path(local))
+            self.keep()
         _mention_heat(self.variable("inventory_hostname"), result)
         return result
+
+    def keep(self) -> None:
+        for remote, local in {} if self._task.check_mode else self.job.keepsakes.items():
+            transfers.keep(self, remote, Path(local))
 
 
 def _mention_heat(host: str, result: Data) -> None:

@@ -8,7 +8,6 @@ import subprocess
 import lab
 import pytest
 import yaml
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store import store
 from support import fleet, miniature, results
 from support.results import make
 from support.tasks import play, run_playbook
@@ -62,26 +61,29 @@ def usage_in(output):
     return output.rpartition("Use it with: ")[2].splitlines()[0]
 
 
-def collect(entry, artifacts, root="~/source"):
-    build = {"key": "0" * 64, "key_parts": {"name": entry.name}, "bazel": {"version": "1"}}
-    return {
-        "edgebuild.fleet._artifact_collect": {
-            "root": root,
-            "artifacts": artifacts,
-            "wheelhouse": "/none",
-            "entry": str(entry),
-            "build": build,
-        }
-    }
+def collect(entry, artifacts):
+    """The tasks that run a job which only describes ~/source, and bring that into the store."""
+    result = {"root": "/home/builder/source", "artifacts": artifacts, "test_data": [], "wheelhouse": ""}
+    step = {"kind": "seal", "name": "seal", "label": "checking", "files": [], **result}
+    job = {"state_dir": f"/home/builder/runs/{entry.name}", "downloads": "/home/builder/downloads", "steps": [step]}
+    identity = {"name": entry.name, "key": "0" * 64, "parts": {"name": entry.name}}
+    collecting = {"job": job, "identity": identity, "entry": str(entry), "stores": True, "turn": ""}
+    return [
+        {"edgebuild.fleet.board_facts": {}},
+        {"edgebuild.fleet._start": {"job": job, "files": {}}},
+        {"command": f"flock {job['state_dir']}/running.lock true"},
+        {
+            "edgebuild.fleet._collect": collecting,
+            "register": "collected",
+            "failed_when": "collected.setback is mapping",
+        },
+    ]
 
 
 def install(name, tmp_path, **variables):
     variables = {"name": name, "smoke_test": make(tmp_path, {"test.py": "print(1)"}) / "test.py", **variables}
     variables = json.loads(json.dumps({f"artifacts_{key}": value for key, value in variables.items()}, default=str))
     return {"include_role": {"name": "edgebuild.fleet.artifacts"}, "vars": variables}
-
-
-FACTS = {"edgebuild.fleet.board_facts": {}}
 
 
 @pytest.mark.slow
@@ -118,8 +120,7 @@ def test_an_old_python_ships_odd_names_and_takes_up_an_earlier_install(old, tmp_
         old.run(f"mkdir -p {dest}; base64 -d | tar -xzpC {dest}", input=packed)
     entry = tmp_path / "store/odd"
     tasks = [
-        FACTS,
-        collect(entry, [{"files": one, "into": into} for one, into in wanted]),
+        *collect(entry, [{"files": one, "into": into} for one, into in wanted]),
         *[install("odd", tmp_path, stored=entry)] * 2,
         install("whole", tmp_path, stored=earlier / "store" / results.WHOLE),
         install("again", tmp_path, stored=earlier / "store" / results.WHOLE),
@@ -175,7 +176,7 @@ def test_the_next_run_removes_a_killed_controllers_copies_but_not_a_live_ones(ol
         return len(old.run("find .ansible -size 3000000c").stdout.splitlines())
 
     for count, tasks in (
-        (copies_in_the_store, lambda name: [FACTS, collect(folder / name, large)]),
+        (copies_in_the_store, lambda name: collect(folder / name, large)),
         (copies_on_the_host, lambda name: [install(name, tmp_path, stored=folder / "live")]),
     ):
         live = Stalled(tmp_path / f"live-{count.__name__}", old, tasks("live"))
@@ -199,39 +200,15 @@ python -c "from setuptools import setup; setup(name='$0', py_modules=['$0'])" bd
 """
 
 
-def as_format_1(entry, without):
-    manifest = store.read_manifest(entry)
-    files = {place: sha256 for place, sha256 in manifest["files"].items() if not place.startswith(without)}
-    kept = {
-        name: value
-        for name, value in manifest.items()
-        if name not in ("links", "modes", "wheels", "archives", "required")
-    }
-    store.write_manifest(entry, {**kept, "format": 1, "files": files, "executables": [], "complete": False})
-
-
 @pytest.mark.slow
-def test_two_projects_wheels_ship_also_where_the_store_has_an_earlier_result_with_one(tmp_path):
+def test_two_projects_wheels_ship_and_none_of_an_earlier_packaging(tmp_path):
     def build(project):
         content = {"extends": str(miniature.WHEEL_RECIPE), "package_command": ["sh", "-ec", TWO_WHEELS, project]}
         return fleet.run("build", [able], build_recipe=recipe(tmp_path / "two.yml", content))
 
     with lab.hosts(fleet.builder("able", sudo="none")) as (able,):
-        build("first")
-        [entry] = fleet.entries(able)
-        as_format_1(entry, without="first")
-        able.run("rm -r .local/opt")
         able.run(f"{usage_in(build('first'))} -c 'import miniature, first'")
-        assert len(list(entry.parent.glob("superseded/*/manifest.json"))) == 1
-
-        as_format_1(entry, without="nothing")
-        build("first")
-        assert fleet.hosts_that("changed", output := build("first")) == set()
-        assert "may have left out" not in output
-
         output = build("second")
-        # Ansible wraps a warning at hyphens too.
-        assert "first-0.0.0-py3-none-any.whl is left out" in " ".join(output.replace("-\n", "-").split())
         able.run(f"{usage_in(output)} -c 'import miniature, second' && ! {usage_in(output)} -c 'import first'")
 
 

@@ -8,6 +8,7 @@ import subprocess
 import lab
 import pytest
 from lab import bazel_source, bazels
+from support.waiting import wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("bootstrap")]
 
@@ -36,7 +37,7 @@ def start_and_leave(board, folder):
     with subprocess.Popen(argv, env=lab.environment(), text=True, start_new_session=True, **streams) as controller:
         for line in controller.stdout:
             output += line
-            if "Wait for the compile" in line:
+            if "wait for the job" in line:
                 os.killpg(controller.pid, signal.SIGKILL)
                 return output
     raise AssertionError(output)
@@ -52,8 +53,9 @@ def test_heap_that_is_too_small_fails_with_that_cause(board):
 def test_retry_starts_from_clean_sources_and_a_rerun_joins_it(board, tmp_path):
     board.run(f"mkdir -p {WORK}/source/derived/stale && chmod a-w {WORK}/source/derived")
     start_and_leave(board, tmp_path)
+    wait_until(lambda: not board.run("pgrep -f '[c]ompile.sh'", check=False).returncode)
     board.run(f"test ! -e {WORK}/source/derived/stale && touch {WORK}/source/in-use")
-    assert "changed: [bootstrap]" not in start_and_leave(board, tmp_path).partition("Start compiling")[2]
+    assert "changed: [bootstrap]" not in start_and_leave(board, tmp_path)
     board.run(f"test -e {WORK}/source/in-use")
 
 
@@ -65,17 +67,12 @@ def test_second_stage_runs_with_a_capped_heap_and_jobs_and_shows_no_password(boa
     assert "made-up" not in command_line
 
 
-def test_bootstrap_that_finished_unwatched_is_installed_without_compiling_again(board):
-    board.run("while pgrep -f '[c]ompile.sh'; do sleep 2; done", timeout=7200)
+def test_a_bootstrap_that_nobody_watches_installs_its_bazel(board):
+    board.run(f"flock {RUN}/running.lock test -x {BAZEL}", timeout=7200)
     result = lab.playbook(PLAYS, [board], variables=bazel_source.role_variables())
     assert result.returncode == 0, result.stdout + board.run(f"tail -30 {RUN}/*.log").stdout
-    assert "Unpack the dist.zip" not in result.stdout
+    assert " changed=0 " in result.stdout
     assert board.run(["test", "-e", WORK], check=False).returncode != 0
-
-
-def test_second_run_changes_nothing(board):
-    result = lab.playbook(PLAYS, [board], variables=bazel_source.role_variables())
-    assert (result.returncode, " changed=0 " in result.stdout) == (0, True)
 
 
 def test_bootstrapped_bazel_builds_and_runs_a_program(board):
@@ -94,5 +91,5 @@ def test_a_stored_bazel_takes_the_place_of_a_bootstrap_and_a_missing_one_is_stor
         for stored in (bazels.official(), tmp_path / "bazel"):
             result = lab.playbook(PLAYS, hosts, variables={**variables, "bazel_stored": stored})
             assert result.returncode == 0, result.stdout
-            assert "Start compiling" not in result.stdout
+            assert "bootstrap:" not in result.stdout
     assert (tmp_path / "bazel").read_bytes() == bazels.official().read_bytes()

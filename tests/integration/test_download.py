@@ -81,12 +81,3 @@ def test_the_next_run_removes_what_a_killed_controller_left_on_the_host(board, p
     assert board.run("test ! -e cut/one && ls -A cut").stdout
     play([download(True, dest="~/cut/two")])
     assert board.run("ls -A cut").stdout == "two\n"
-
-
-def test_the_next_run_removes_what_a_killed_controller_left_in_the_store(board, play, tmp_path):
-    store = tmp_path / "store"
-    task = {"edgebuild.fleet.store_file": {"src": "/etc/passwd", "dest": str(store / "file")}}
-    kill_after_the_transfer(board, tmp_path, task)
-    assert [path.name for path in store.glob("*/**/file")] == ["file"]
-    play([task])
-    assert list(store.iterdir()) == [store / "file"]

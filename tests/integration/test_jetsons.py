@@ -7,8 +7,12 @@ from support import miniature
 from support.tasks import play, recap, run_playbook
 
 PACKAGES = ["g++"]
-# Old toolkits refuse the lab's gcc, so it goes by a name whose version the plan does not know.
-CUDA = {"tensorflow_cuda": "yes", "tensorflow_compute_capability": 3.2, "tensorflow_compiler": "/usr/bin/cc"}
+# Old toolkits refuse the lab's gcc. Their stand-ins compile nothing, so it may claim to be an old one.
+OLD_GCC = """#!/bin/sh
+[ "$1" = -dM ] && exec printf '#define __GNUC%s\\n' '__ 4' '_MINOR__ 8' '_PATCHLEVEL__ 4'
+exec gcc "$@"
+"""
+CUDA = {"tensorflow_cuda": "yes", "tensorflow_compute_capability": 3.2, "tensorflow_compiler": "/usr/bin/old-gcc"}
 # As TensorFlow opens them: by the names that it was compiled against.
 SMOKE_TEST = """
 import ctypes
@@ -25,6 +29,7 @@ def dress(host, release):
         install -m 440 -g video /dev/null /dev/nvmap
     """
     host.run(script, root=True)
+    host.run("cat > /usr/bin/old-gcc; chmod +x /usr/bin/old-gcc", root=True, input=OLD_GCC)
 
 
 def smoke_test(folder, *versions):

@@ -18,6 +18,6 @@ def test_board_code_compiles_on_old_pythons(python):
 
 @pytest.mark.parametrize(("kind", "folder"), [("module", "modules"), ("filter", "filter")])
 def test_ansible_doc_describes_each(kind, folder):
-    names = {f"edgebuild.fleet.{path.stem}" for path in (PLUGINS / folder).glob("*.py")}
+    names = {f"edgebuild.fleet.{path.stem}" for path in (PLUGINS / folder).glob("[!_]*.py")}
     documents = json.loads(call("ansible-doc", "--json", "--type", kind, *names, env=lab.environment()))
     assert {name for name, document in documents.items() if document["examples"].strip()} == names

@@ -8,8 +8,10 @@ import subprocess
 import lab
 import pytest
 from ansible_collections.edgebuild.fleet.plugins.module_utils.governor.timeline import Point, Timeline
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.wording import as_one
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.records import Problem
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.report import files, terminal, views
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.report.record import Run
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.report.outcome import Outcome, Run, problem_in
 from support import miniature
 from support.tasks import recap, run_playbook
 
@@ -65,10 +67,9 @@ def test_a_failed_run_ends_with_each_cause_and_leaves_a_report_that_status_agree
 
 def test_200_hosts_with_one_failure_fit_on_a_screen_or_two(tmp_path):
     run = Run("install", "2027-01-01T00:00:00")
+    problem = problem_in({"msg": "Halted.\x1b]0;title\x07", "stderr": "x" * 5000})
     for number in range(200):
-        run.note_failure(f"{MARKUP}-{number}", "Install", {"msg": "Halted.\x1b]0;title\x07", "stderr": "x" * 5000})
-        run.host(f"{MARKUP}-{number}").outcome = "failed"
-
+        run.note(f"{MARKUP}-{number}", Outcome(failures=(problem,), outcome="failed"))
     shown = in_chromium(files.page(run), tmp_path)
     assert (f"{MARKUP}-199" in shown["text"], shown["active"], shown["overflow"]) == (True, 0, False)
     assert shown["height"] < 1600
@@ -77,10 +78,8 @@ def test_200_hosts_with_one_failure_fit_on_a_screen_or_two(tmp_path):
 
 
 def test_preflights_problems_stay_one_list():
-    run = Run("plan", "2027-01-01T00:00:00")
-    run.note_failure("a", "Verdict", {"msg": ["1. No room.", "   Free some.", "2. No sudo.", "   Allow it."]})
-    run.host("a").outcome = "failed"
-    assert terminal.failure(*views.failures(run)[0]).splitlines()[:4] == [
+    problem = as_one([Problem("No room.", "Free some."), Problem("No sudo.", "Allow it.")])
+    assert terminal.failure(["a"], problem).splitlines()[:4] == [
         "a: Preflight found this in the way:",
         "    1. No room.",
         "       Free some.",

@@ -5,7 +5,7 @@ import subprocess
 import lab
 import pytest
 
-PLAYBOOKS = sorted(path.stem for path in (lab.REPOSITORY / "playbooks").glob("*.yml"))
+PLAYBOOKS = sorted(path.stem for path in (lab.REPOSITORY / "playbooks").glob("[!_]*.yml"))
 
 
 @pytest.mark.parametrize(
@@ -26,4 +26,4 @@ def test_each_slip_is_named_with_its_place(tmp_path, name):
     assert done.returncode == 2, done.stdout + done.stderr
     assert "jetsons.ini, line 4: artifacts_dir has a comment as part of its value" in done.stdout
     assert "more.yml, line 2: tensorflow_environment.UMASK loses its spelling" in done.stdout
-    assert "Find a Python" not in done.stdout
+    assert "no working Python" not in done.stdout

@@ -8,7 +8,7 @@ WORK = "/home/builder/edgebuild/work/deepspeech-0.9"
 
 
 def test_the_installed_client_finds_its_library_and_transcribes(host):
-    arguments = f"--model {WORK}/model/letters.pbmm --audio {WORK}/speech/data/smoke_test/LDC93S1.wav"
+    arguments = f"--model {CURRENT}/../test-files/*/letters.pbmm --audio {WORK}/speech/data/smoke_test/LDC93S1.wav"
     assert host.check_output(f"{CURRENT}/bin/deepspeech {arguments}") == speech.SENTENCE
     assert f"=> {host.file(CURRENT).linked_to}/bin/../lib/" in host.check_output(
         f"ldd $(realpath {CURRENT}/bin/deepspeech)"

@@ -3,7 +3,7 @@
 import lab
 import pytest
 from support import miniature
-from support.tasks import run_playbook
+from support.tasks import recap, run_playbook
 
 HOMES = {"python27": "/home/builder", "python36": "/home/edgebuild", "current": "/home/builder"}
 
@@ -41,11 +41,11 @@ def test_bazel_wrote_nothing_outside_build_dir(host, name):
     assert not host.file(f"{HOMES[name]}/.cache/bazel").exists
 
 
-def test_hosts_that_differ_build_at_the_same_time_and_keep_their_work(tmp_path):
+def test_hosts_that_differ_each_build_and_keep_their_work(tmp_path):
     variables = miniature.variables(build_store=tmp_path)
     result = run_playbook("build", [lab.molecule_host(each) for each in HOMES], "--check", "--forks=1", **variables)
-    assert result.stdout.count("build | Start the build") == 1, result.stdout
-    assert result.stdout.partition("Wait for the build]")[2].partition("TASK")[0].count("ok: ") == 3
+    assert result.stdout.count("this host builds it") == 3, result.stdout
+    assert [counts["changed"] for counts in recap(result.stdout).values()] == [0, 0, 0]
 
 
 def test_no_process_is_left(host):

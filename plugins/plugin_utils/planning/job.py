@@ -123,7 +123,7 @@ class JobPlanner:
         options = {"members": recipe["unpack"], "spoilt_by": "compile" if in_tree else ""}
         unpack = steps.tree("source", recipe["source"]["name"], site.source, self._id(key), self._fixups(), **options)
         tidy = self._watch("tidy", packaging_job=site.state_dir("package"))
-        return [*tidy, unpack, *(self._speech.sources(key) if self._speech else [])]
+        return [*tidy, unpack, *(self._speech.sources() if self._speech else [])]
 
     def _configuring(self, key: str) -> list[Step]:
         """Skipped while its inputs are the same: up to TensorFlow 1.0, every configure wipes the build."""

@@ -56,10 +56,12 @@ class Speech:
         swig = self.settings["swig"] or f"{self.site.virtualenv}/bin/swig"
         return {"git": self._git(), "swig": f'#!/bin/sh\nunset SWIG_LIB\nexec {shlex.quote(swig)} "$@"\n'}
 
-    def sources(self, key: str) -> list[Step]:
-        """make writes into the speech tree, so each key gets a new one. A fork may bring a link of its own."""
+    def sources(self) -> list[Step]:
+        """make does not notice other settings, so each gets a new speech tree. A fork may bring a link of its own."""
         fixups, links = self.settings["fixups"], {f"{self.site.source}/native_client": "../speech/native_client"}
-        identifier = steps.tree_id(self.settings["source"], fixups, key)
+        of_make = [self.site.environment, self.settings["make_variables"], self.commands, self.site.builder.toolchain]
+        of_python = [self.recipe[key] for key in ("python", "python_packages", "python_constraints")]
+        identifier = steps.tree_id(self.settings["source"], fixups, of_make, of_python)
         unpack = steps.tree("speech", self.files[0].name, self.tree, identifier, fixups)
         return [unpack, steps.place("speech-link", "unpacking", links=links)]
 
