@@ -26,10 +26,8 @@ class ActionModule(FleetAction):
         progress = from_data(Progress, last.get("progress", {}))
         schedule = Schedule(plan, progress, task_vars["ansible_play_hosts"])
         results = {host: task_vars["hostvars"][host].get("__stages_setback", {}) for host in progress.orders}
-        failed = {
-            host: one["setback"] for host, one in results.items() if one.get("turn") == last["turn"] and one["setback"]
-        }
-        schedule.note({host: from_data(Setback, setback) for host, setback in failed.items()})
+        failed = {host: one["setback"] for host, one in results.items() if one.get("turn") == last["turn"]}
+        schedule.note({host: from_data(Setback, setback) for host, setback in failed.items() if setback})
         orders = schedule.next_orders()
         if not orders and progress.building:
             ended, lost = wait_for_any([self._watch(plan, progress, host) for host in progress.building], plan.waits)
@@ -56,12 +54,7 @@ class ActionModule(FleetAction):
 
     def _watch(self, plan: Plan, progress: Progress, host: str) -> Watch:
         variables = self._task_vars["hostvars"][host]
-        (member,) = (
-            one
-            for group in plan.groups
-            for one in group.members
-            if (group.name, one.host) == (progress.building[host], host)
-        )
+        member = plan.group(progress.building[host]).member(host)
         build = from_data(HostPlan, variables["__stages_host"]["plan"]).builds[member.position]
         python, state_dir = variables["__stages_survey"]["survey"]["python"], build.job.state_dir if build.job else ""
         patience_s = values.reconnect_seconds(variables.get("build_reconnect_timeout"))
@@ -70,9 +63,8 @@ class ActionModule(FleetAction):
     def _tell(self, orders: dict[str, Order]) -> None:
         problems = {order.problem for order in orders.values() if order.problem and order.problem.kind == "preflight"}
         for problem in problems:
-            self.say(
-                terminal.failure([host for host, order in orders.items() if order.problem == problem], problem), True
-            )
+            hosts = [host for host, order in orders.items() if order.problem == problem]
+            self.say(terminal.failure(hosts, problem), is_failure=True)
 
 
 def _includes(orders: dict[str, Order]) -> dict[str, list[dict[str, str]]]:

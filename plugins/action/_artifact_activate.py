@@ -32,16 +32,12 @@ class ActionModule(JobAction):
         test = self.call("edgebuild.fleet._artifact_activate", **options, environment=environment)
         entry = {**{name: copy[name] for name in ("prefix", "libraries", "usage")}, "smoke_test": test["output"]}
         outcome = {"smoke_test": [redact(line) for line in test["output"]], "usage": [copy["usage"]]}
+        installed = {**task_vars["ansible_facts"].get("artifacts_installed", {}), install.name: entry}
         return {
             "changed": test["changed"] or bool(wheels.get("changed")),
             "installed": entry,
             "outcome": {**outcome, "installed": {install.name: posixpath.basename(copy["prefix"])}},
-            "ansible_facts": {
-                "artifacts_installed": {
-                    **task_vars["ansible_facts"].get("artifacts_installed", {}),
-                    install.name: entry,
-                }
-            },
+            "ansible_facts": {"artifacts_installed": installed},
         }
 
     def _install_wheels(self, install: Install, copy: Data) -> Data:

@@ -17,11 +17,10 @@ from ..plugin_utils.store import first_format, store
 class ActionModule(FleetAction):
     def perform(self, arguments: Data, task_vars: Data) -> Data:
         install = from_data(Install, arguments["install"])
-        options = {"dest": install.dest, "python": install.python, "cuda": install.cuda}
+        options: Data = {"dest": install.dest, "python": install.python, "cuda": install.cuda}
         if install.root:
-            return self.call(
-                "edgebuild.fleet._artifact_receive", root=install.root, artifacts=install.artifacts, **options
-            )
+            options.update(root=install.root, artifacts=install.artifacts)
+            return self.call("edgebuild.fleet._artifact_receive", **options)
         return self._receive(Path(arguments["entry"]).expanduser(), options)
 
     def _receive(self, entry: Path, options: Data) -> Data:

@@ -21,11 +21,9 @@ class ActionModule(FleetAction):
         builds = playbook in ("build", "install", "mirror", "plan")
         if not hosts:
             given = " ".join(context.CLIARGS.get("args") or [playbook])
-            recipe = " -e build_recipe=tensorflow" * builds
-            remedy = (
-                f"Name your inventory with -i. For this machine itself: ansible-playbook {given} -i localhost, -c local"
-            )
-            raise FleetError("There are no hosts to work on.", remedy + recipe)
+            command = f"ansible-playbook {given} -i localhost, -c local" + " -e build_recipe=tensorflow" * builds
+            remedy = f"Name your inventory with -i. For this machine itself: {command}"
+            raise FleetError("There are no hosts to work on.", remedy)
         chosen = [host for host in hosts if _has_a_recipe(hostvars[host])]
         hints = {
             f"{name} is not a variable of edgebuild.fleet. Did you mean 'build_recipe'?"
@@ -38,11 +36,8 @@ class ActionModule(FleetAction):
         for hint in hints:
             self.warn(hint)
         caches = {hostvars[host].get("build_cache_host") for host in chosen} if builds else set()
-        left_out = [
-            host
-            for host in hosts
-            if chosen and playbook not in ("enroll", "tfjs_restore") and host not in {*chosen, *caches}
-        ]
+        is_for_all = not chosen or playbook in ("enroll", "tfjs_restore")
+        left_out = [] if is_for_all else [host for host in hosts if host not in {*chosen, *caches}]
         if left_out:
             self.say(f"Left untouched, since they have no build_recipe: {some_of(left_out)}")
         taking_part = [host for host in hosts if host not in left_out] if left_out else ["all"]

@@ -23,23 +23,13 @@ class ActionModule(PlannedJobAction):
             if arguments["stores"]:
                 self._store(from_data(Identity, arguments["identity"]), Path(arguments["entry"]), summary["elapsed_s"])
         except FleetError as error:
-            problem, jobs = (
-                problem_in(error.as_result()),
-                [error.details["summary"]] if "summary" in error.details else [],
-            )
+            problem, summary = problem_in(error.as_result()), error.details.get("summary")
             self.say(terminal.failure([task_vars["inventory_hostname"]], problem), is_failure=True)
             setback = Setback(problem, bool(error.details.get("interrupted")))
-            return to_data(
-                {"turn": arguments["turn"], "setback": setback, "outcome": {"jobs": jobs, "failures": [problem]}}
-            )
-        facts = {**self.job.facts, "tensorflow_build": ending}
-        return {
-            "changed": True,
-            "turn": arguments["turn"],
-            "setback": None,
-            "outcome": {"jobs": [summary]},
-            "ansible_facts": facts,
-        }
+            outcome = {"jobs": [summary] if summary else [], "failures": [problem]}
+            return to_data({"turn": arguments["turn"], "setback": setback, "outcome": outcome})
+        done = {"changed": True, "turn": arguments["turn"], "setback": None, "outcome": {"jobs": [summary]}}
+        return {**done, "ansible_facts": {**self.job.facts, "tensorflow_build": ending}}
 
     def _store(self, identity: Identity, entry: Path, seconds: int) -> None:
         if self.job.steps[-1]["kind"] == "seal":

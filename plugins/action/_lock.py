@@ -18,13 +18,9 @@ class ActionModule(FleetAction):
         path, stored = Path(plan.lock), {group.name: store.read_manifest(Path(group.entry)) for group in plan.groups}
         waiting = {member.host for group in plan.groups if not stored[group.name] for member in group.members}
         done = set(task_vars["ansible_play_hosts"]) - waiting
-        results = [
-            (group.name, stored[group.name], [one.host for one in group.members if one.host in done])
-            for group in plan.groups
-        ]
-        new = lock.updated(
-            lock.read_lock(path), [(name, manifest, hosts) for name, manifest, hosts in results if manifest and hosts]
-        )
+        hosts = {group.name: [one.host for one in group.members if one.host in done] for group in plan.groups}
+        results = [(name, manifest, hosts[name]) for name, manifest in stored.items() if manifest and hosts[name]]
+        new = lock.updated(lock.read_lock(path), results)
         changed = not lock.is_written(path, new)
         if changed and not self._task.check_mode:
             lock.write_lock(path, new)

@@ -33,10 +33,8 @@ class ActionModule(FleetAction):
             raise FleetError("Set build_mirror to the folder on the controller that is to hold the mirror.")
         if stages and not self._task.check_mode:
             store.sweep(settings.store)
-        plans = {
-            host: from_data(HostPlan, hostvars[host]["__stages_host"]["plan"])
-            for host in task_vars["ansible_play_hosts"]
-        }
+        hosts = task_vars["ansible_play_hosts"]
+        plans = {host: from_data(HostPlan, hostvars[host]["__stages_host"]["plan"]) for host in hosts}
         lock = {} if playbook == "mirror" else read_lock(settings.lock)
         look_up = self._in_the_mirror if playbook == "mirror" else partial(lookup.look_up, settings.store, lock)
         builds = not stages or bool({"prepare", "build"}.intersection(stages))
@@ -62,9 +60,8 @@ class ActionModule(FleetAction):
         return {"changed": False, "run": secrets.token_hex(8), "plan": to_data(plan), "outcomes": outcomes}
 
     def _in_the_mirror(self, identity: Identity, *dummy: bool) -> lookup.Holding:
-        return lookup.Holding(
-            store.entry_name(identity.name, identity.key), mirror_of(identity, self.variable, True)[0]
-        )
+        folder = mirror_of(identity, self.variable, is_to_be_made=True)[0]
+        return lookup.Holding(store.entry_name(identity.name, identity.key), folder)
 
     def _absentees(self, task_vars: Data) -> tuple[Absentee, ...]:
         found, invited = [], {*task_vars["ansible_play_hosts_all"]}
@@ -72,9 +69,8 @@ class ActionModule(FleetAction):
             with suppress(FleetError, AnsibleError):  # What is wrong with it does not concern this run.
                 variables = task_vars["hostvars"][host]
                 if values.flag(variables.get("build_builder") or False, "build_builder"):
-                    found.append(
-                        Absentee(host, tuple(recipe_references(variables.get("build_recipe"))), host not in invited)
-                    )
+                    recipes = tuple(recipe_references(variables.get("build_recipe")))
+                    found.append(Absentee(host, recipes, host not in invited))
         return tuple(found)
 
     def _cache(self, task_vars: Data) -> tuple[str, str]:

@@ -27,11 +27,8 @@ class ActionModule(FleetAction):
         except FleetError as error:
             # no_log would hide a failure, so the next task tells of it.
             plan = HostPlan(problems=(Problem.of(error),), install_problems=(Problem.of(error),))
-        return {
-            "changed": False,
-            "plan": to_data(plan),
-            "refusal": to_data(as_one(plan.problems) if plan.problems else None),
-        }
+        refusal = as_one(plan.problems) if plan.problems else None
+        return to_data({"changed": False, "plan": plan, "refusal": refusal})
 
     def _plan(self, survey: Data, playbook: str) -> HostPlan:
         """Without a playbook, it is for the preflight role."""
@@ -46,8 +43,7 @@ class ActionModule(FleetAction):
         if needs := planner.attempt(standalone_needs, self.variable):
             planner.add_needs(needs, installs=False)
         draft = planner.finish()
-        is_stored = all(
-            (settings.store / entry_name(one.identity.name, one.identity.key)).exists() for one in draft.builds
-        )
+        entries = [settings.store / entry_name(one.identity.name, one.identity.key) for one in draft.builds]
+        is_stored = all(entry.exists() for entry in entries)
         may_build = playbook in ("", "mirror") or not (is_stored or playbook == "install" or draft.wish is False)
         return finished_plan(draft, survey["board"], survey, examine(self, draft, survey, may_build))

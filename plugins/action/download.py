@@ -16,7 +16,6 @@ class ActionModule(FleetAction):
         "source": {"type": "raw", "required": True},
         "dest": {"type": "str"},
         "mode": {"type": "raw"},
-        "own": {"type": "bool", "default": False},
         "into_mirror": {"type": "bool", "default": False},
     }
 
@@ -40,12 +39,7 @@ class ActionModule(FleetAction):
         if not (source.sha256 or entry or self._task.check_mode):
             entry = transfers.fetch(self, source)[0]
             checksum = entry.name
-        if arguments["own"] and checksum:
-            reserved = self.call("edgebuild.fleet._own_path", path=dest, state="reserved", sha256=checksum)
-            dest, present = reserved["path"], reserved["present"]
-        else:
-            present = transfers.checksum_at(self, dest) == (checksum or "")
-        if present:
+        if transfers.checksum_at(self, dest) == (checksum or ""):
             changed = mode is not None and transfers.on_host(self, "file", path=dest, mode=mode)["changed"]
             return dict(_result(changed, checksum, entry), dest=dest)
         if not self._task.check_mode:

@@ -67,10 +67,8 @@ class CallbackModule(CallbackBase):
         if self._run and self._is_ours:
             host, values = self._parts(result)
             for item in (values, *values.get("results", [])):
-                for name, news in {
-                    **item.get("outcomes", {}),
-                    **({host: item["outcome"]} if "outcome" in item else {}),
-                }.items():
+                own = {host: item["outcome"]} if "outcome" in item else {}
+                for name, news in {**item.get("outcomes", {}), **own}.items():
                     self._run.note(name, from_data(Outcome, news))
             self._entries.update({group["name"]: group["entry"] for group in values.get("plan", {}).get("groups", [])})
 
@@ -97,12 +95,8 @@ class CallbackModule(CallbackBase):
         for hosts, failure in views.failures(run):
             self._display.display(f"\n{terminal.failure(hosts, failure)}", color="red")
         self._mention_byte_order_marks()
-        if (
-            run.hosts
-            and run.playbook in _WITH_A_REPORT
-            and not run.check
-            and "report" not in context.CLIARGS["skip_tags"]
-        ):
+        is_unwanted = run.check or "report" in context.CLIARGS["skip_tags"]
+        if run.hosts and run.playbook in _WITH_A_REPORT and not is_unwanted:
             self._write_report(run)
 
     def _parts(self, result: Any) -> tuple[str, Any]:

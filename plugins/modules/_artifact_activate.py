@@ -7,13 +7,12 @@ A prefix that fails its test is deleted, unless it has passed one before.
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 import os
 import sys
 
 from ansible.module_utils.common.text.converters import to_native
 
+from ..module_utils import programs
 from ..module_utils.diagnosis.engine import diagnose
 from ..module_utils.discreet import DiscreetModule
 from ..module_utils.errors import FleetError, exit_with
@@ -54,12 +53,9 @@ def run_test(module, folder, version):
     # type: (Any, str, str) -> List[str]
     prefix = os.path.join(folder, version)
     own_python = os.path.join(prefix, name_of(module, "venv"), "bin/python")
-    code, output, errors = module.run_command(
-        [own_python if os.path.exists(own_python) else sys.executable, name_of(module, _SCRIPT)],
-        cwd=prefix,
-        environ_update={name: to_native(value) for name, value in module.params["environment"].items()},
-        expand_user_and_vars=False,
-    )
+    argv = [own_python if os.path.exists(own_python) else sys.executable, name_of(module, _SCRIPT)]
+    variables = {name: to_native(value) for name, value in module.params["environment"].items()}
+    code, output, errors = programs.attempt(argv, prefix, variables)
     if not code:
         return list(output.splitlines())
     prefixes.discard_if_untested(prefix)

@@ -7,8 +7,6 @@ With `pack`, which has files by their checksums, it only returns those as one pa
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 import base64
 import io
 import os

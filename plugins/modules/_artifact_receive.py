@@ -8,8 +8,6 @@ checksums, and in `parcels`, and their checksums and fit are checked before anyt
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 import os
 import sys
 

@@ -7,8 +7,6 @@ A disk that holds anything is refused unless `overwrite` names it. One that this
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 import os
 
 from ansible.module_utils.basic import AnsibleModule

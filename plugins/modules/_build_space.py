@@ -7,8 +7,6 @@ It refuses while a job runs there. Of a `deleted` folder that ends in /..., all 
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils import cleaning

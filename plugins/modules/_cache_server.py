@@ -4,8 +4,6 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 import os
 import re
 import signal
@@ -47,10 +45,8 @@ def serve(module, folder):
         raise FleetError("build_cache_password is not set.", "Without one, anybody could plant code in your builds.")
     if not re.match(r"\d+(\.\d+){3}$", params["listen"]):
         raise FleetError("build_cache_listen: '%s' is not an IPv4 address." % params["listen"])
-    nginx, size_mb = (
-        module.get_bin_path("nginx", not module.check_mode),
-        parse_size_mb(params["size"], "build_cache_size"),
-    )
+    nginx = module.get_bin_path("nginx", not module.check_mode)
+    size_mb = parse_size_mb(params["size"], "build_cache_size")
     files = cache_files(nginx, params["listen"], params["port"], max(size_mb, 1), params["password"], not os.geteuid())
     outdated = {name: text for name, text in files.items() if read_text(os.path.join(folder, name)) != text}
     changed = bool(outdated) or not running_pid(folder)

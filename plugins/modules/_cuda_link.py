@@ -7,8 +7,6 @@ The swap is temporary, so neither is reported as a change. Check mode needs no r
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 import os
 
 from ansible.module_utils.basic import AnsibleModule

@@ -7,8 +7,6 @@ It leaves /usr/local/cuda, the loader and the package database alone.
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.board import system, toolkits

@@ -7,8 +7,6 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 from ..module_utils.discreet import DiscreetModule
 from ..module_utils.errors import FleetError, exit_with
 from ..module_utils.governor import runs, task

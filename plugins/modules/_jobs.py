@@ -4,8 +4,6 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 import os
 
 from ansible.module_utils.basic import AnsibleModule
@@ -25,9 +23,8 @@ if MYPY:
 def visit(module):
     # type: (Any) -> Dict[str, Any]
     found = map(StateDir, expand(module.params["build_dir"], "runs/*"))
-    states = sorted(
-        (one for one in found if os.path.exists(one.journal)), key=lambda one: os.stat(one.journal).st_mtime
-    )
+    states = [state for state in found if os.path.exists(state.journal)]
+    states.sort(key=lambda state: os.stat(state.journal).st_mtime)
     if module.params["stop"]:
         stopped = [state.name for state in states if (state.is_alive() if module.check_mode else runs.stop(state))]
         return {"changed": bool(stopped), "stopped": stopped}

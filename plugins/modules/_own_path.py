@@ -7,8 +7,6 @@ It never does so at the cost of what somebody else put there.
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 import os
 
 from ansible.module_utils.basic import AnsibleModule

@@ -7,8 +7,6 @@ With `grace_seconds`, a guard restores them by itself. Neither is reported as a 
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 import os
 
 from ansible.module_utils.basic import AnsibleModule

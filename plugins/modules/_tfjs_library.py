@@ -7,8 +7,6 @@ The state `fitting` changes nothing, and fails unless the install takes one of t
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 import os
 
 from ansible.module_utils.basic import AnsibleModule

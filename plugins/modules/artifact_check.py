@@ -3,8 +3,6 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 DOCUMENTATION = """
 module: artifact_check
 short_description: Check that a wheel or a shared library would work on this host

@@ -3,8 +3,6 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 DOCUMENTATION = """
 module: board_facts
 short_description: Describe a Jetson, a Raspberry Pi or any other Linux host

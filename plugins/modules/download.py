@@ -3,8 +3,6 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 DOCUMENTATION = """
 module: download
 short_description: Fetch a pinned file on the controller and copy it to the host
@@ -66,13 +64,6 @@ options:
     type: bool
     default: false
     version_added: 0.2.0
-  own:
-    description:
-      - Never replace a file that the collection did not put at O(dest); use another name beside it, given in RV(dest).
-      - The copy is recorded as the collection's, so C(clean.yml) deletes it.
-    type: bool
-    default: false
-    version_added: 0.3.0
   mode:
     description: The permissions of O(dest), as for M(ansible.builtin.copy).
     type: raw

@@ -3,8 +3,6 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 DOCUMENTATION = """
 module: governed_command
 short_description: Run a long command detached, inside the host's memory

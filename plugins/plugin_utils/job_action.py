@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import time
-from functools import cached_property
+import posixpath
+import shlex
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -14,59 +15,46 @@ from ansible.utils.display import Display
 from . import values
 from .action import FleetAction
 from .hosts import transfers
+from .hosts.watching import Watch, wait_for_any
 from .inventory.settings import proxy_of
 from .planning.model import Job
 from .planning.orders import Share, order_for
 from .records import Data, from_data
-from .report.progress import progress_line
 from .store.store import cache_password
 
 display = Display()
 
-_RECONNECT_PAUSE_S = 5
+
+def wait_for_job(action: FleetAction, python: str, state_dir: str, label: str = "job") -> None:
+    """On the task's own host. A dropped connection costs nothing."""
+    host, patience = action.variable("inventory_hostname"), action.variable("build_reconnect_timeout")
+    # A reboot may take it away.
+    action._remove_tmp_path(action._connection._shell.tmpdir)
+    if lost := wait_for_any([Watch(host, action, python, state_dir, values.reconnect_seconds(patience), label)])[1]:
+        raise AnsibleConnectionFailure(lost[host].cause)
 
 
 class JobAction(FleetAction):
-    """Waits for a module's job in short calls, so that progress shows and a dropped connection costs nothing."""
+    """Starts a module's job, shows its progress, and has the module tell how it ended."""
 
     MODULE: ClassVar[str]
     _supports_async = True
 
     def perform(self, arguments: Data, task_vars: Data) -> Data:
-        arguments = {"proxy": proxy_of(self.variable), **arguments}
+        host, arguments = task_vars["inventory_hostname"], {"proxy": proxy_of(self.variable), **arguments}
+        run = partial(self._execute_module, self.MODULE, task_vars=task_vars)
         if arguments.get("state", "built") != "built" or "wait_seconds" in arguments or self._task.async_val:
-            return self._execute_module(self.MODULE, arguments, task_vars=task_vars, wrap_async=self._task.async_val)
-
-        self._patience_s = values.reconnect_seconds(self.variable("build_reconnect_timeout"))
-        host = task_vars["inventory_hostname"]
-        started_at = time.monotonic()
-        result = self._execute_module(self.MODULE, {**arguments, "wait_seconds": 3}, task_vars=task_vars)
-        if result.get("running"):
+            return run(arguments, wrap_async=self._task.async_val)
+        if (result := run({**arguments, "wait_seconds": 3})).get("running"):
             self._mention_unwatched_hosts(task_vars)
-        while result.get("running"):
-            if result["progress"]:
-                display.display(progress_line(host, arguments.get("label") or "bazel", result["progress"]))
-            # A line every few seconds at first, and one a minute in a build that takes hours.
-            wait_seconds = int(min(60, 5 + (time.monotonic() - started_at) / 20))
-            result = self._poll({**arguments, "run_id": result["run_id"], "wait_seconds": wait_seconds}, task_vars)
+            state_dir, label = posixpath.dirname(result["log"]), arguments.get("label") or "bazel"
+            wait_for_job(self, shlex.quote(result["python"]), state_dir, label)
+            result = run({**arguments, "run_id": result["run_id"]})
         _mention_heat(host, result)
         if "diagnosis" in result and "__fleet_run" not in task_vars:
             # Ansible's own report of a failure is one line of JSON. The collection's playbooks end with a summary.
             display.display(f"[{host}] {result['msg']}", color="red")
         return result
-
-    def _poll(self, arguments: Data, task_vars: Data) -> Data:
-        deadline = time.monotonic() + self._patience_s
-        while True:
-            try:
-                return self._execute_module(self.MODULE, arguments, task_vars=task_vars)
-            except AnsibleConnectionFailure:
-                if time.monotonic() > deadline:
-                    raise
-            display.display(f"[{task_vars['inventory_hostname']}] connection lost; the job goes on, reconnecting")
-            self._connection._shell.tmpdir = None
-            self._connection.close()
-            time.sleep(_RECONNECT_PAUSE_S)
 
     @staticmethod
     def _mention_unwatched_hosts(task_vars: Data) -> None:

@@ -2,8 +2,6 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 from ..guard.texts import Subject
 from .record import LINK, ORIGINAL, RECORD, RUN_DIR
 

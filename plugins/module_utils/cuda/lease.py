@@ -6,8 +6,6 @@ whose folder every user can open, and which a swap must lock alone before it beg
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 import fcntl
 import os
 

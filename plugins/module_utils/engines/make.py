@@ -2,10 +2,8 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
-from ..diagnosis.engine import diagnose
-from ..governor.failures import does_not_fit, failure
+from ..governor.command_job import check_exit
+from ..governor.failures import does_not_fit
 from ..governor.task import digest_of
 
 MYPY = False
@@ -16,7 +14,6 @@ if MYPY:
     from ..jobs.job import Job, Step  # noqa: F401
 
 _MB_PER_JOB = 1000
-_LAST_LINES = 8
 
 
 def build(job, step):
@@ -29,11 +26,7 @@ def build(job, step):
     jobs = int(max(1, min(sample.cores, sample.room_mb // _MB_PER_JOB)))
     while not _fits(job.supervisor, job.with_proxy(step), jobs):
         jobs //= 2
-    if job.supervisor.exit_code:
-        lines = list(job.supervisor.log.new_lines())
-        diagnosis = diagnose(lines)
-        diagnosis["evidence"] = diagnosis["evidence"] or lines[-_LAST_LINES:]
-        raise failure("make failed with exit code %d." % job.supervisor.exit_code, diagnosis)
+    check_exit(job.supervisor, "make")
     job.finish(step["name"], made_from)
     return True
 

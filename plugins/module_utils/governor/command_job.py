@@ -2,8 +2,6 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 import os
 
 from ..diagnosis.engine import diagnose
@@ -33,16 +31,23 @@ def run(supervisor, request):
             raise does_not_fit(label, size_mb, sample, supervisor.limit_mb, "compiler_oom")
 
     unwritten = [pattern for pattern, old in before.items() if not _versions(request["chdir"], pattern) - old]
+    check_exit(supervisor, label)
+    if unwritten:
+        raise _failure(supervisor, "%s exited with 0 but did not write %s." % (label, ", ".join(sorted(unwritten))))
+    return {"changed": True}
+
+
+def check_exit(supervisor, label):
+    # type: (Supervisor, str) -> None
     if supervisor.exit_code:
-        cause = "%s failed with exit code %d." % (label, supervisor.exit_code)
-    elif unwritten:
-        cause = "%s exited with 0 but did not write %s." % (label, ", ".join(sorted(unwritten)))
-    else:
-        return {"changed": True}
+        raise _failure(supervisor, "%s failed with exit code %d." % (label, supervisor.exit_code))
+
+
+def _failure(supervisor, cause):
+    # type: (Supervisor, str) -> Exception
     last_lines = []  # type: List[str]
-    lines = _remembering_last(supervisor.log.new_lines(), last_lines)
-    diagnosis = diagnose(lines)
-    raise failure(cause, dict(diagnosis, evidence=diagnosis["evidence"] or last_lines))
+    diagnosis = diagnose(_remembering_last(supervisor.log.new_lines(), last_lines))
+    return failure(cause, dict(diagnosis, evidence=diagnosis["evidence"] or last_lines))
 
 
 def is_up_to_date(request):

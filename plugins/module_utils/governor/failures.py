@@ -2,8 +2,6 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 from ..diagnosis.engine import for_kind
 from ..errors import FleetError
 from ..sizes import format_size

@@ -6,8 +6,6 @@ every page. So a census is taken seldom, and what it saved is believed only as f
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 from collections import namedtuple
 
 from .procfs import HUGE_PAGE_MB, PAGE_MB

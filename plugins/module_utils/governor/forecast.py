@@ -2,8 +2,6 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 MYPY = False
 if MYPY:
     from typing import List, Optional, Tuple  # noqa: F401

@@ -2,8 +2,6 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 from collections import namedtuple
 
 # One child of the build tool's server with all its descendants.

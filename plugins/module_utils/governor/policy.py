@@ -2,8 +2,6 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 from .forecast import expected_cpu_s, forecast, highest_sum
 from .model import Decision
 

@@ -2,12 +2,11 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 import hashlib
 import json
 import os
 import re
+import sys
 from functools import partial
 
 from ansible.module_utils.common.text.converters import to_native
@@ -151,7 +150,8 @@ def conclude(run, state):
     # type: (Dict[str, Any], StateDir) -> Dict[str, Any]
     result, end = describe(run, state), run["end"]
     if run["alive"] or (end and end["outcome"] == "built"):
-        return dict(result, changed=bool(end and end.get("changed")))
+        # The controller watches a running job with this Python.
+        return dict(result, changed=bool(end and end.get("changed")), python=sys.executable)
 
     resume = "Run the same command again: finished work is kept."
     if end is None:

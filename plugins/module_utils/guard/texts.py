@@ -5,8 +5,6 @@ It is a shell script because it runs as root, and the Python that Ansible uses m
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 from collections import namedtuple
 
 # What one guard looks after.

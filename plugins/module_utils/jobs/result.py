@@ -2,8 +2,6 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 from .. import library_files
 from ..artifacts import layout as layouts
 from ..artifacts.gather import Match, gather, select

@@ -2,8 +2,6 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 from ..engines import make
 from ..engines.bazel import install_step
 from ..engines.bazel import steps as bazel

@@ -2,8 +2,6 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 import os
 from functools import partial
 
@@ -16,7 +14,7 @@ from . import runner, work_folder
 
 MYPY = False
 if MYPY:
-    from typing import Any, Callable, Dict, List  # noqa: F401
+    from typing import Any, Callable, Dict  # noqa: F401
 
     Order = Dict[str, Any]
 
@@ -72,14 +70,10 @@ def start(order, files, warn):
     runs.stop(state)
     if order["work"]:
         work_folder.claim(order["work"], order["key"], warn)
-    urls = [order["cache_url"]] + list(order["proxy"].values()) + [url for step in steps for url in _urls_of(step)]
+    urls = [order["cache_url"]] + list(order["proxy"].values())
+    urls += [url for step in steps for url in step.get("services", {}).values()]
     secrets = task.secrets_in(steps, order["secrets"], urls)
     leases = [order["lease"]] * bool(order["lease"]) + [POWER_LEASE] * os.path.exists(POWER_LEASE)
     job = partial(task.run_masked, runner.run, dict(order, steps=steps, files=files), secrets)
     runs.start(state, order["digest"], None, leases, job)
     return True
-
-
-def _urls_of(step):
-    # type: (Dict[str, Any]) -> List[str]
-    return list(step.get("services", {}).values())

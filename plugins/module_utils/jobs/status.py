@@ -2,8 +2,6 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 import heapq
 
 from ..credentials import without_credentials
@@ -17,16 +15,13 @@ if MYPY:
     from ..governor.state_dir import StateDir  # noqa: F401
 
 _HEAVIEST = 10
+_OF_ITS_END = ("outcome", "cause", "remedy", "diagnosis", "elapsed_s", "peak_memory_mb")
 
 
 def describe(state, run):
     # type: (StateDir, Dict[str, Any]) -> Dict[str, Any]
     end = run["end"] or {"outcome": "running" if run["alive"] else "interrupted"}
-    job = {
-        key: end[key]
-        for key in ("outcome", "cause", "remedy", "diagnosis", "elapsed_s", "peak_memory_mb")
-        if key in end
-    }
+    job = {key: end[key] for key in _OF_ITS_END if key in end}
     if "cause" in job:  # The journal of an earlier release may hold a URL's password.
         job["cause"] = without_credentials(job["cause"])
     if job.get("diagnosis"):

@@ -5,8 +5,6 @@ They rest on a listing of the tree as it was once configured. Bazel changes no f
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 import os
 import re
 import stat
@@ -72,10 +70,9 @@ def refuse_edits(job, step):
 def refuse_visits(job, step):
     # type: (Job, Step) -> bool
     """For a tree to which nothing of ours has written since it was provided, though hours may have passed."""
-    ledger, name = ledger_for(step["tree"])
-    _refuse(
-        step["tree"], [path for path in ledger.theirs(name) if not os.path.islink(os.path.join(step["tree"], path))]
-    )
+    tree = step["tree"]
+    ledger, name = ledger_for(tree)
+    _refuse(tree, [path for path in ledger.theirs(name) if not os.path.islink(os.path.join(tree, path))])
     return False
 
 
@@ -105,10 +102,8 @@ def _listing(tree):
 
 def _edited(before, now):
     # type: (Listing, Listing) -> List[str]
-    changed = [
-        path for path in before if before[path] not in ([], now.get(path)) and not _REWRITTEN_BY_TOOLS.match(path)
-    ]
-    return [from_text(path) for path in sorted(changed)]
+    changed = [path for path in sorted(before) if before[path] not in ([], now.get(path))]
+    return [from_text(path) for path in changed if not _REWRITTEN_BY_TOOLS.match(path)]
 
 
 def _path(job):

@@ -2,8 +2,6 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 STATE_DIR = "/var/lib/edgebuild-power"
 # What to go back to. It exists while any switch is in force.
 RECORD = STATE_DIR + "/record.json"

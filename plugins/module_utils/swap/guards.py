@@ -2,8 +2,6 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 from ..errors import FleetError
 from ..sizes import format_size
 from .model import BLANK, STAGING_SUFFIX, SWAP

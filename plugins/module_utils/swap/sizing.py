@@ -2,8 +2,6 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 # The kernel reports a few MB more or less of RAM from one boot to the next.
 STEP_MB = 256
 

@@ -22,6 +22,5 @@ class Make(Engine):
     def compile_steps(self, recipe: Recipe, site: Site) -> list[Step]:
         argv, after = ["make", *site.flags, *recipe["targets"]], ["source", "configure"]
         options = {"chdir": site.source, "environment": site.environment, "after": after}
-        return [
-            steps.step("make", "compile", "make", argv=argv, memory_limit_mb=site.builder.memory_limit_mb, **options)
-        ]
+        limit_mb = site.builder.memory_limit_mb
+        return [steps.step("make", "compile", "make", argv=argv, memory_limit_mb=limit_mb, **options)]

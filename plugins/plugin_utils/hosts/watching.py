@@ -42,6 +42,8 @@ class Watch:
     python: str
     state_dir: str
     patience_s: int
+    # For a job that does not name its step.
+    label: str = "job"
     heard_at: float = 0.0
     trouble: str = ""
     shown_at: float = -60.0
@@ -94,7 +96,7 @@ def _show(watch: Watch, said: str, waited_s: float) -> None:
         return
     with suppress(ValueError, KeyError):  # The file may be half written.
         progress = json.loads(said.removeprefix("running")) if said else None
-        line = progress_line(watch.host, progress.get("step", "job"), progress) if progress else ""
+        line = progress_line(watch.host, progress.get("step", watch.label), progress) if progress else ""
         Display().display(line or f"[{watch.host}] connection lost; the job goes on, reconnecting")
         watch.shown_at = waited_s
 

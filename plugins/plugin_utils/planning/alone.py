@@ -45,9 +45,8 @@ class RolePlanner:
     variable: Variables
 
     def jdk(self) -> RolePlan:
-        return self._of_tools(
-            bazel_steps.jdk_tools(self.board, self.survey, self.variable, self.variable("jdk_bazel_version"))
-        )
+        version = self.variable("jdk_bazel_version")
+        return self._of_tools(bazel_steps.jdk_tools(self.board, self.survey, self.variable, version))
 
     def bazel(self) -> RolePlan:
         choice = bazel_steps.bazel_for(empty_recipe(), self.board, self.variable)
@@ -67,9 +66,8 @@ class RolePlanner:
         _check(recipe, role, reference, board, survey, installs)
         python, (cuda, notes) = python_for(recipe, survey), self._cuda(recipe) if recipe["cuda"] else (None, ())
         if recipe["engine"] == "bazel":
-            tools = Tools(
-                program=variable(f"{role}_bazel") or "", environment=dict(variable("bazel_environment") or {})
-            )
+            environment = dict(variable("bazel_environment") or {})
+            tools = Tools(program=variable(f"{role}_bazel") or "", environment=environment)
         else:
             tools = engine_of(recipe).tools(recipe, board, survey, variable)
         planner = job.JobPlanner(recipe, board, survey, builder.alone(recipe, survey, variable), tools)
@@ -104,9 +102,8 @@ class RolePlanner:
         build_dir = self.survey["folders"]["build_dir"]["path"]
         state_dir = tools.neighbours[0] if tools.neighbours else f"{build_dir}/runs/jdk"
         found = Job(state_dir, f"{build_dir}/downloads", tools.steps, tools.files, keepsakes=tools.keepsakes)
-        return RolePlan(
-            self._needs(tools.packages, None, *_OF_A_JOB), ("packages", *_OF_A_JOB), found, facts=tools.facts
-        )
+        needs = self._needs(tools.packages, None, *_OF_A_JOB)
+        return RolePlan(needs, ("packages", *_OF_A_JOB), found, facts=tools.facts)
 
     def _needs(self, packages: tuple[str, ...], cuda: Cuda | None, *tasks: str) -> Needs:
         apt = replace(builder.apt_settings(self.variable), names=packages)
@@ -120,9 +117,7 @@ def _check(recipe: Recipe, role: str, reference: str, board: Facts, survey: Fact
         remedy = "Extend a recipe such as deepspeech-0.9, or use the tensorflow role."
         raise FleetError(f"{reference} has no key `speech`.", remedy)
     job.check_complete(recipe, installs)
-    problems = [
-        unmet_requirements(recipe, board, survey),
-        *(deepspeech.problems(recipe, survey) if recipe["speech"] else []),
-    ]
+    problems = [unmet_requirements(recipe, board, survey)]
+    problems += deepspeech.problems(recipe, survey) if recipe["speech"] else []
     for problem in filter(None, problems):
         raise problem

@@ -42,9 +42,7 @@ def for_the_fleet(
 ) -> Builder:
     mirror, mirror_key = mirror_of(identity, variable)
     has_mirror = goal != "mirror" and mirror and Path(mirror, "build.tar.gz").is_file()
-    profile = re.sub(
-        r"[^\w.-]", "-", "-".join([identity.name, *map(identity.parts.__getitem__, ("architecture", "compiler"))])
-    )
+    profile = re.sub(r"[^\w.-]", "-", "{name}-{architecture}-{compiler}".format(**identity.parts))
     return replace(
         alone(recipe, survey, variable),
         pins=tuple(packages_for(lock, identity)),

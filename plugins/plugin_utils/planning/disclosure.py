@@ -34,11 +34,8 @@ def public_parts(parts: Parts) -> Parts:
 
 def public_manifest(manifest: Mapping[str, Any]) -> dict[str, Any]:
     """Or an entry of the lock file. Those of an earlier release hold the parts themselves."""
-    return {
-        **manifest,
-        "recipe": public_parts(manifest["recipe"]),
-        "packages": public_requirements(manifest["packages"]),
-    }
+    parts, packages = public_parts(manifest["recipe"]), public_requirements(manifest["packages"])
+    return {**manifest, "recipe": parts, "packages": packages}
 
 
 def public_requirements(requirements: Iterable[str]) -> list[str]:

@@ -46,11 +46,9 @@ def _build(build: DraftBuild, draft: Draft, survey: Facts, findings: Findings) -
         files = tuple(name for name in wanted if wanted[name])
         return Needs(user, files, for_root, replace(apt, names=missing), draft.swap, cuda)
 
-    folders = [
-        one.survey["folders"]["build_dir"]
-        for one in draft.workplaces.values()
-        if one.survey["user"] == build.survey["user"]
-    ]
+    surveys = [place.survey for place in draft.workplaces.values()]
+    folders = [one["folders"]["build_dir"] for one in surveys if one["user"] == build.survey["user"]]
+    prefixes = [installer["folders"]["artifacts_dir"]]
     of_a_job = {
         **dict.fromkeys(("fetch", "deliver", "start"), True),
         "swap": findings.swap.get("steps"),
@@ -64,13 +62,7 @@ def _build(build: DraftBuild, draft: Draft, survey: Facts, findings: Findings) -
         job=build.job,
         job_needs=needs(build.survey, folders, draft.packages, **of_a_job),
         install=build.install,
-        install_needs=needs(
-            installer,
-            [installer["folders"]["artifacts_dir"]],
-            draft.install_packages,
-            install=True,
-            tfjs=build.feeds_tfjs,
-        ),
+        install_needs=needs(installer, prefixes, draft.install_packages, install=True, tfjs=build.feeds_tfjs),
         work=_work(build),
     )
 

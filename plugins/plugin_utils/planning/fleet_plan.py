@@ -49,9 +49,8 @@ class FleetPlanner:
         self.refusals = {host: as_one(dict.fromkeys(found)) for host, found in self._problems.items() if found}
         kept = [replace(one, members=tuple(m for m in one.members if m.host not in self.refusals)) for one in groups]
         self.groups = tuple(group for group in kept if group.members)
-        self.names = {
-            host: [one.name for one in groups if host in {m.host for m in one.members}] for host in self.plans
-        }
+        hosts = {group.name: {member.host for member in group.members} for group in groups}
+        self.names = {host: [name for name in hosts if host in hosts[name]] for host in self.plans}
 
     def lines(self, host: str) -> tuple[str, ...]:
         plan = self.plans[host]

@@ -42,6 +42,9 @@ class Group:
     members: tuple[Member, ...]
     batch_size: int = 1
 
+    def member(self, host: str) -> Member:
+        return next(member for member in self.members if member.host == host)
+
     @property
     def candidates(self) -> list[Member]:
         """The best first; among equals, the inventory's order."""
@@ -63,6 +66,9 @@ class Plan:
     store: str = ""
     lock: str = ""
 
+    def group(self, name: str) -> Group:
+        return next(group for group in self.groups if group.name == name)
+
 
 def stages_for(playbook: str, tags: Collection[str], skipped: Collection[str]) -> tuple[str, ...]:
     """Those that change something, as far as the playbook has them and --tags picks them."""
@@ -73,9 +79,5 @@ def stages_for(playbook: str, tags: Collection[str], skipped: Collection[str]) -
 def shares(team: list[Member]) -> dict[str, Share]:
     """Each host gets as many turns in a round as it runs jobs. The first of the team is the builder."""
     turns = [member.host for turn in range(max(one.jobs for one in team)) for member in team if turn < member.jobs]
-    return {
-        member.host: Share(
-            tuple(at for at, host in enumerate(turns) if host == member.host), len(turns), member is not team[0]
-        )
-        for member in team
-    }
+    dealt = {member.host: tuple(at for at, host in enumerate(turns) if host == member.host) for member in team}
+    return {host: Share(own, len(turns), is_helper=host != team[0].host) for host, own in dealt.items()}

@@ -26,10 +26,8 @@ def for_root(folders: list[Facts]) -> list[Facts]:
 
 def root_reasons(draft: Draft, survey: Facts, findings: Findings) -> list[str]:
     surveys = [place.survey for place in draft.workplaces.values()]
-    folders = [
-        *(one["folders"]["build_dir"] for one in surveys),
-        survey_for(survey, "artifacts")["folders"]["artifacts_dir"],
-    ]
+    folders = [one["folders"]["build_dir"] for one in surveys]
+    folders.append(survey_for(survey, "artifacts")["folders"]["artifacts_dir"])
     reasons = [
         *draft.root_reasons,
         *["install " + " ".join(findings.missing)] * bool(findings.missing),
@@ -41,10 +39,8 @@ def root_reasons(draft: Draft, survey: Facts, findings: Findings) -> list[str]:
 
 
 def install_root_reasons(draft: Draft, survey: Facts, findings: Findings) -> list[str]:
-    installer, missing = (
-        survey_for(survey, "artifacts"),
-        [one for one in findings.missing if one in draft.install_packages],
-    )
+    installer = survey_for(survey, "artifacts")
+    missing = [name for name in findings.missing if name in draft.install_packages]
     return [
         *draft.install_root_reasons,
         *["install " + " ".join(missing)] * bool(missing),
@@ -116,10 +112,8 @@ def _too_little_space(place: Workplace, findings: Findings) -> Iterator[Complain
 def _no_temporary_space(temporary: Facts) -> Iterator[Complaint]:
     if temporary["free_mb"] < _TEMPORARY_MB or not temporary["writable"]:
         cause = f"Java and the package tools need {_TEMPORARY_MB} MB of temporary space in {temporary['path']}"
-        yield (
-            f"{cause}, where {temporary['free_mb'] if temporary['writable'] else 0} MB can be used.",
-            "Make room there.",
-        )
+        usable_mb = temporary["free_mb"] if temporary["writable"] else 0
+        yield f"{cause}, where {usable_mb} MB can be used.", "Make room there."
 
 
 def _no_room_for_result(folder: Facts) -> Iterator[Complaint]:
@@ -152,7 +146,5 @@ def _wrong_clock(offset_s: int) -> Iterator[Complaint]:
 
 def _no_root(reasons: list[str], refusal: str | None) -> Iterator[Complaint]:
     if reasons and refusal is not None:
-        yield (
-            f"Root is needed to {'; '.join(reasons)}, but sudo failed: {refusal}",
-            "Add --ask-become-pass, or give this user sudo.",
-        )
+        cause = f"Root is needed to {'; '.join(reasons)}, but sudo failed: {refusal}"
+        yield cause, "Add --ask-become-pass, or give this user sudo."

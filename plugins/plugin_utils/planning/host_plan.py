@@ -125,9 +125,8 @@ class Planner:
             install_lines=lines.of_an_installer(),
             feeds_tfjs=bool(install and variable("tfjs_node_path")),
         )
-        self.draft.builds.append(
-            replace(found, job=None if self.draft.problems else self.attempt(self._job, recipe, found, tools))
-        )
+        planned = None if self.draft.problems else self.attempt(self._job, recipe, found, tools)
+        self.draft.builds.append(replace(found, job=planned))
 
     def _job(self, recipe: Recipe, build: DraftBuild, tools: Tools) -> Job:
         place = builder.for_the_fleet(recipe, build.identity, build.survey, self._variable, self._lock, self._goal)

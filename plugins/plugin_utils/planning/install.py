@@ -22,6 +22,7 @@ def install_for(fitted: Recipe, board: Facts, survey: Facts, variable: Variables
     if speech := fitted["speech"]:
         environment.update(EDGEBUILD_SPEECH_CLIENT=speech["client"], EDGEBUILD_SPEECH_DATA="data")
         files = {f"EDGEBUILD_SPEECH_{key.upper()}": speech[key] for key in ("model", "alphabet") if speech[key]}
+    environment.update(values.variables(variable("artifacts_environment") or {}, "artifacts_environment"))
     packages = values.words(variable("artifacts_system_packages") or [], "artifacts_system_packages")
     return Install(
         name=fitted["name"],
@@ -29,10 +30,7 @@ def install_for(fitted: Recipe, board: Facts, survey: Facts, variable: Variables
         smoke_test=Path(fitted["smoke_test"]).read_text("utf-8") if fitted["smoke_test"] else "",
         python=python["path"] if python else "",
         packages=(*(_packages(board, python) if python else []), *packages),
-        environment={
-            **environment,
-            **values.variables(variable("artifacts_environment") or {}, "artifacts_environment"),
-        },
+        environment=environment,
         test_files={**files, **values.variables(variable("artifacts_test_files") or {}, "artifacts_test_files")},
         cuda=cuda.runtime if cuda else {},
     )

@@ -80,6 +80,7 @@ class JobPlanner:
             "marks": [f"mirror-{builder.mirror_key or key}"],
         }
         state_dir = site.state_dir("build")
+        profile = {f"{state_dir}/profile.json": builder.profile} if builder.profile else {}
         return Job(
             state_dir=state_dir,
             downloads=f"{builder.build_dir}/downloads",
@@ -90,10 +91,7 @@ class JobPlanner:
             neighbours=site.tools.neighbours,
             lease=lease,
             secrets=tuple(secrets_of(recipe)),
-            keepsakes={
-                **site.tools.keepsakes,
-                **({f"{state_dir}/profile.json": builder.profile} if builder.profile else {}),
-            },
+            keepsakes={**site.tools.keepsakes, **profile},
             facts=site.tools.facts,
         )
 
@@ -132,10 +130,8 @@ class JobPlanner:
         site, argv = self.site, ["bash", "./configure"]
         options = {"creates": [self._recipe["configure_creates"]], "inputs": [self._id(key), site.tools.program]}
         options.update(after=["source"], own_job=site.state_dir("configure"))  # type: ignore[call-overload]
-        return [
-            steps.command("configure", "./configure", argv, site.source, self._configure, **options),
-            *self._watch("listing"),
-        ]
+        configure = steps.command("configure", "./configure", argv, site.source, self._configure, **options)
+        return [configure, *self._watch("listing")]
 
     def _compiling(self, key: str) -> list[Step]:
         recipe, site, speech = self._recipe, self.site, self._speech

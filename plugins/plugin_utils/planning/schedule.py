@@ -32,6 +32,10 @@ class Order:
     share: Share | None = None
     problem: Problem | None = None
 
+    @property
+    def helps(self) -> bool:
+        return bool(self.share and self.share.is_helper)
+
 
 @dataclass(frozen=True)
 class Setback:
@@ -77,9 +81,7 @@ class Progress:
 class Schedule:
     def __init__(self, plan: Plan, progress: Progress, active: Collection[str]) -> None:
         self._plan, self.progress, self._active = plan, progress, set(active)
-        progress.stored += [
-            group.name for group in plan.groups if group.is_stored and group.name not in progress.stored
-        ]
+        progress.stored += [one.name for one in plan.groups if one.is_stored and one.name not in progress.stored]
 
     def note(self, setbacks: Mapping[str, Setback]) -> None:
         """Takes in what became of the last orders. A host that is gone without a setback was lost."""
@@ -96,12 +98,11 @@ class Schedule:
                 (progress.stored if "collect" in plan.stages else progress.parked).append(order.group)
             elif is_done and order.duty == "prepare":
                 progress.prepared.setdefault(order.group, []).append(host)
+                jobs = progress.helping if order.helps else progress.building
                 if plan.check or not plan.waits or "build" not in plan.stages:
                     progress.parked.append(order.group)
                 else:
-                    (progress.helping if order.share and order.share.is_helper else progress.building)[host] = (
-                        order.group
-                    )
+                    jobs[host] = order.group
         progress.orders = {}
         for jobs in (progress.building, progress.helping):
             for host in set(jobs) - self._active:
@@ -110,13 +111,10 @@ class Schedule:
     def next_orders(self, ended: Collection[str] = (), lost: Mapping[str, Problem] | None = None) -> dict[str, Order]:
         """`ended` are builders whose jobs are over. With no order and nobody building, the run is at its end."""
         progress, plan = self.progress, self._plan
-        orders = progress.orders = {}
         # Without a job to end them, a swap of the CUDA link and a power mode would last for minutes.
-        for host, name in progress.holding.items():
-            orders.update(
-                {host: self._order("release", ("release",), self._group(name), host)} if host in self._active else {}
-            )
-        progress.holding = {}
+        held = {host: plan.group(name) for host, name in progress.holding.items() if host in self._active}
+        orders = {host: self._order("release", ("release",), group, host) for host, group in held.items()}
+        progress.orders, progress.holding = orders, {}
         for host, problem in {**plan.refusals, **(lost or {})}.items():
             if host in self._active:
                 orders[host] = Order("fail", (), problem=problem)
@@ -135,7 +133,7 @@ class Schedule:
                 self._advance(group, insists=False)
         for host, name in list(progress.helping.items()):
             if name not in progress.building.values():
-                orders.setdefault(host, self._order("stop", ("stop",), self._group(name), host))
+                orders.setdefault(host, self._order("stop", ("stop",), self._plan.group(name), host))
                 del progress.helping[host]
         return orders
 
@@ -148,16 +146,12 @@ class Schedule:
         """What this turn adds to the report. A builder's own failure says more than its group's word of it."""
         progress, found = self.progress, {}
         for host, order in progress.orders.items():
-            is_retold = order.problem and order.group and self._attempts(self._group(order.group), host)
+            is_retold = order.problem and order.group and self._attempts(self._plan.group(order.group), host)
             if order.problem and order.problem.kind != "unreachable" and not is_retold:
                 found[host] = Outcome(failures=(order.problem,))
             elif order.duty in ("prepare", "collect"):
-                is_left = (
-                    not (self._plan.waits or self._plan.check or order.duty == "collect") and "start" in order.tasks
-                )
-                found[host] = Outcome(
-                    duty="help" if order.share and order.share.is_helper else "start" if is_left else "build"
-                )
+                is_left = "start" in order.tasks and not (self._plan.waits or self._plan.check)
+                found[host] = Outcome(duty="help" if order.helps else "start" if is_left else "build")
         return {**{host: Outcome(duty="start") for host in progress.building if not self._plan.waits}, **found}
 
     def turns_left(self, most: int) -> int:
@@ -171,7 +165,7 @@ class Schedule:
         return most
 
     def _end(self, host: str) -> None:
-        group = self._group(self.progress.building.pop(host))
+        group = self._plan.group(self.progress.building.pop(host))
         self.progress.orders[host] = self._order("collect", ("collect",), group, host)
 
     def _advance(self, group: Group, insists: bool) -> None:
@@ -236,16 +230,14 @@ class Schedule:
         if any(attempt.would_recur for attempt in self._attempts(group)):
             return []
         tries = {member.host: self._attempts(group, member.host) for member in group.members}
+        starts = {"prepare", "build"}.intersection(self._plan.stages)
         able = [
             member
             for member in group.candidates
             if member.host in self._active
             and all(attempt.setback.interrupted for attempt in tries[member.host])
             and len(tries[member.host]) < _MOST_INTERRUPTIONS
-            and (
-                {"prepare", "build"}.intersection(self._plan.stages)
-                or (member.work == "ready" and not tries[member.host])
-            )
+            and (starts or (member.work == "ready" and not tries[member.host]))
         ]
         return sorted(able, key=lambda member: not tries[member.host])
 
@@ -268,9 +260,5 @@ class Schedule:
     def _attempts(self, group: Group, host: str = "") -> list[Attempt]:
         return [one for one in self.progress.attempts if one.group == group.name and host in ("", one.host)]
 
-    def _group(self, name: str) -> Group:
-        return next(group for group in self._plan.groups if group.name == name)
-
     def _order(self, duty: str, tasks: tuple[str, ...], group: Group, host: str, share: Share | None = None) -> Order:
-        position = next(member.position for member in group.members if member.host == host)
-        return Order(duty, tasks, group.name, position, group.entry, share)
+        return Order(duty, tasks, group.name, group.member(host).position, group.entry, share)

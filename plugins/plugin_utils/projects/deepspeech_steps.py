@@ -88,16 +88,12 @@ class Speech:
         ]
         if deepspeech.decoder_is_target(settings):
             # In an output folder of its own: otherwise it and the library would undo each other's work on every run.
-            flags = [
-                *settings["decoder_flags"],
-                "--platform_suffix=decoder",
-                f"--symlink_prefix={deepspeech.DECODER_LINKS}",
-            ]
+            apart = ["--platform_suffix=decoder", f"--symlink_prefix={deepspeech.DECODER_LINKS}"]
+            flags = [*settings["decoder_flags"], *apart]
             found.append(build_step("decoder", self.recipe, site, targets=[settings["decoder"]], flags=flags))
         elif settings["decoder"]:
-            found.append(
-                {**self._make("decoder", settings["decoder"], ["bindings"], "dist/*.whl", wheel), "after": ["speech"]}
-            )
+            decoder = self._make("decoder", settings["decoder"], ["bindings"], "dist/*.whl", wheel)
+            found.append({**decoder, "after": ["speech"]})
         return found
 
     def _make(self, name: str, folder: str, goals: list[str], creates: str, variables: Data) -> Step:
@@ -105,11 +101,8 @@ class Speech:
         shared = {"TARGET": "host", "TFDIR": site.source, **({"CC": gcc, "CXX": cxx_beside(gcc)} if gcc else {})}
         argv = ["make", *goals, *_assignments({**shared, **variables}, self.settings["make_variables"])]
         chdir = posixpath.normpath(f"{self.tree}/native_client/{folder}")
-        options = {
-            "creates": [creates],
-            "after": ["speech", "compile"],
-            "memory_limit_mb": site.builder.memory_limit_mb,
-        }
+        limit_mb = site.builder.memory_limit_mb
+        options = {"creates": [creates], "after": ["speech", "compile"], "memory_limit_mb": limit_mb}
         return steps.command(name, f"make ({name})", argv, chdir, site.environment, **options)
 
     def _git(self) -> str:

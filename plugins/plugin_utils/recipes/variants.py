@@ -63,7 +63,7 @@ def _settled(recipe: Recipe, board: Facts) -> Recipe:
 
 
 def _circumstances(settled: Recipe, board: Facts, survey: Facts) -> Circumstances:
-    python = None
+    python, compiler = None, settled["compiler"]
     with suppress(FleetError):
         python = python_for(settled, survey)
     gpu = {
@@ -76,8 +76,6 @@ def _circumstances(settled: Recipe, board: Facts, survey: Facts) -> Circumstance
         **(gpu if settled["cuda"] else dict.fromkeys(gpu)),
         "bits": "32" if is_32_bit(board["architecture"]) else "64",
         "cortex_a53": "yes" if _CORTEX_A53 in (board.get("cpu") or "").split() else None,
-        "gcc": compiler_version(board, settled["compiler"])
-        if compiler_name(board, settled["compiler"]) == "gcc"
-        else None,
+        "gcc": compiler_version(board, compiler) if compiler_name(board, compiler) == "gcc" else None,
         "python": python and python["version"],
     }

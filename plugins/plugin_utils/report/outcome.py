@@ -39,9 +39,8 @@ class Outcome:
 
     def followed_by(self, news: Outcome) -> Outcome:
         """A job's later run takes the place of the earlier."""
-        known = replace(
-            self, jobs=tuple(job for job in self.jobs if job["name"] not in {new["name"] for new in news.jobs})
-        )
+        renewed = {job["name"] for job in news.jobs}
+        known = replace(self, jobs=tuple(job for job in self.jobs if job["name"] not in renewed))
         return Outcome(**{name: _joined(getattr(known, name), value) for name, value in vars(news).items()})
 
 
@@ -68,9 +67,8 @@ def problem_in(result: Mapping[str, Any]) -> Problem:
         remedy = next(remedy for words, remedy in _UNREACHABLE if re.search(words, " ".join(lines).lower()))
         return Problem("The host cannot be reached.", remedy, "unreachable", tuple(lines[-_LAST_LINES:]))
     # Of a module that is not the collection's, or of a crash, there is only the output.
-    output = redact(
-        "\n".join(str(result.get(key) or "") for key in ("stdout", "stderr", "module_stdout", "module_stderr"))
-    )
+    streams = ("stdout", "stderr", "module_stdout", "module_stderr")
+    output = redact("\n".join(str(result.get(stream) or "") for stream in streams))
     diagnosis, log = result.get("diagnosis") or diagnose([*lines, output]), result.get("log", "")
     evidence = [line.removeprefix("  ") for line in lines[1:]] or output.strip().splitlines()[-_LAST_LINES:]
     remedy = result.get("remedy") or (diagnosis["remedy"] if diagnosis["kind"] != "unknown" else "")

@@ -124,11 +124,8 @@ def _stored(choice: Data, board: Facts, variable: Variables) -> str:
 
 
 def _limit(method: str, variable: Variables) -> Data:
-    return (
-        {"memory_limit_mb": read_memory_limit(_memory_limit(variable), "bazel_memory_limit")}
-        if method == "bootstrap"
-        else {}
-    )
+    limit = _memory_limit(variable) if method == "bootstrap" else None
+    return {"memory_limit_mb": read_memory_limit(limit, "bazel_memory_limit")} if limit else {}
 
 
 def _memory_limit(variable: Variables) -> object:

@@ -6,8 +6,6 @@ its server's memory alone, so the server gets a build of nothing before it is en
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 import os
 import time
 

@@ -2,13 +2,9 @@
 
 from __future__ import absolute_import, division, print_function
 
-__metaclass__ = type
-
 import os
 import shutil
 from functools import partial
-
-from ansible.module_utils.common.process import get_bin_path
 
 from ... import fixups, programs
 from ...credentials import Secrets, url_secrets
@@ -63,10 +59,7 @@ def _install(step, proxy):
 
 def _locate(executable):
     # type: (str) -> str
-    try:
-        path = executable if "/" in executable else get_bin_path(executable)
-    except ValueError:
-        path = ""
+    path = executable if "/" in executable else programs.locate(executable) or ""
     if not (os.path.isfile(path) and os.access(path, os.X_OK)):
         raise FleetError(
             "bazel_executable: %s is not a program on this host." % executable,
