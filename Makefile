@@ -68,7 +68,7 @@ simulate: $(TOOLS)
 	python -m benchmarks.simulate
 
 docs: $(TOOLS)
-	for role in roles/*/; do aar-doc --output-template .config/role-variables.md.j2 $$role markdown || exit; done
+	python tools/role_docs.py
 
 clean:
 	chmod -R u+w .demo 2>/dev/null || true

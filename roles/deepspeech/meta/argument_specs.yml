@@ -118,7 +118,7 @@ argument_specs:
         description: Like `tensorflow_keep_answers`.
         type: raw
       deepspeech_python_requirements:
-        description: What the finished wheels will require, besides those packages. Only `mirror.yml` reads it.
+        description: What the finished wheels will require, besides those packages. They are gathered before the compile.
         type: raw
       deepspeech_virtualenv:
         description: Like `tensorflow_virtualenv`.

@@ -1,7 +1,7 @@
 ---
 argument_specs:
   main:
-    short_description: Build TensorFlow, or any Bazel project, inside the host's memory
+    short_description: Build TensorFlow, or any Bazel or make project, inside the host's memory
     description: >-
       Each variable from `tensorflow_source` down is a recipe's key with a prefix. It replaces the recipe's value;
       without a recipe, the variables are the recipe. A list of words may also be one string, split as a shell would.
@@ -69,7 +69,7 @@ argument_specs:
         description: Package files, as sources for the `download` action. If given, pip uses these and no index.
         type: raw
       tensorflow_python_requirements:
-        description: What the finished wheel will require. Only `mirror.yml` reads it, since it has no wheel to ask.
+        description: What the finished wheel will require. These are gathered before the compile, and for a mirror.
         type: raw
       tensorflow_virtualenv:
         description: Whether to install the packages in a virtual environment (the default). If not, they must be there.
@@ -103,7 +103,7 @@ argument_specs:
         description: Bazel's options before the command.
         type: raw
       tensorflow_flags:
-        description: Options for `bazel build`. Here and in the environment, `{python_version}` stands for the build's.
+        description: Options for `bazel build` or make. Here and in the environment, `{python_version}` stands for the build's.
         type: raw
       tensorflow_cuda_flags:
         description: Options that only a CUDA build adds to those.

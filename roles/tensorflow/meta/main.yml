@@ -1,4 +1,4 @@
 ---
 galaxy_info:
   standalone: false
-  description: Build TensorFlow, or any Bazel project, inside the host's memory
+  description: Build TensorFlow, or any Bazel or make project, inside the host's memory
