@@ -1,5 +1,6 @@
 """Boards with their usual software, as descriptions, and what the planner makes of them."""
 
+import gzip
 from types import SimpleNamespace
 
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.draft import Findings
@@ -141,6 +142,13 @@ BOARDS = {
 
 def _described(board):
     return BOARDS[board] if isinstance(board, str) else board
+
+
+def bring_tk1_files(folder):
+    """Those that a TK1's owner has to fetch from NVIDIA, and the variable that names them."""
+    for name in ("cuda-repo-l4t-7-0-local_7.0-76_armhf.deb", "cudnn-7.0-linux-ARMv7-v4.0-prod.tgz"):
+        (folder / name).write_bytes(gzip.compress(name.encode(), mtime=0))
+    return {"cuda_files": str(folder)}
 
 
 def like(name, **facts):
