@@ -13,10 +13,10 @@ from ansible_collections.edgebuild.fleet.plugins.module_utils import scratch
 from ansible_collections.edgebuild.fleet.plugins.module_utils.artifacts import gather, parcels
 from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import FleetError
 from ansible_collections.edgebuild.fleet.plugins.module_utils.install import links, prefixes
+from ansible_collections.edgebuild.fleet.plugins.module_utils.jobs.result import describe
 from ansible_collections.edgebuild.fleet.plugins.modules import (
     _artifact_activate,
-    _artifact_collect,
-    _artifact_prefix,
+    _artifact_receive,
     _artifact_rollback,
 )
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.recipe_files import load_recipe
@@ -49,8 +49,8 @@ def install(tmp_path, source):
         """Each artifact is `files`, or `files>into`."""
         given = [dict(zip(("files", "into"), f"{one}>".split(">"), strict=False)) for one in artifacts]
         dest = str(tmp_path / "my opt, too" / "it")
-        module = Module(root=str(source), artifacts=given, dest=dest, python=python, cuda=cuda or {}, packaging=None)
-        result = _artifact_prefix.provide(module)
+        module = Module(root=str(source), artifacts=given, dest=dest, python=python, cuda=cuda or {})
+        result = _artifact_receive.receive(module)
         if test:
             options = {"smoke_test": test, "environment": {}, "names": result["names"]}
             _artifact_activate.activate(Module(prefix=result["prefix"], **options))
@@ -159,20 +159,14 @@ def test_a_changed_mode_or_link_makes_a_new_version(source, install):
     assert listing(second)["d/a"] == ("1", 0o755)
 
 
-def test_each_projects_newest_wheel_ships_but_none_of_an_earlier_packaging(source):
-    def shipped(since):
-        warnings = []
-        found = gather.select(str(source), [{"files": "*.whl", "into": ""}], warnings.append, since)
-        return [one.place.partition("-py3")[0] for one in found], warnings
-
-    make(source, dict([wheel("renamed"), wheel("app", "2")]))
-    since = (source / wheel("app", "2")[0]).stat().st_ctime + 0.001
+def test_each_projects_newest_wheel_ships(source):
+    make(source, dict([wheel("app", "2")]))
     time.sleep(0.02)
     make(source, dict([wheel("app", "1"), wheel("plugin")]))
-    assert shipped(0)[0] == ["app-1", "plugin-1", "renamed-1"]
-    names, warnings = shipped(since)
-    assert names == ["app-1", "plugin-1"]
-    assert "renamed-1-py3-none-any.whl is left out of the result: the last packaging did not write it." in warnings[1]
+    warnings = []
+    found = gather.select(str(source), [{"files": "*.whl", "into": ""}], warnings.append)
+    assert [one.place.partition("-py3")[0] for one in found] == ["app-1", "plugin-1"]
+    assert "app-2-py3-none-any.whl is left out of the result: app-1-py3-none-any.whl is newer." in warnings[0]
 
 
 def test_the_collections_names_give_way(tmp_path, source, install):
@@ -189,8 +183,8 @@ def test_the_collections_names_give_way(tmp_path, source, install):
 def test_required_wheels_give_way_to_an_artifact_named_wheels(tmp_path, source):
     make(source, dict([("wheels/front", "round"), wheel("a")]))
     wheelhouse = make(tmp_path / "wheelhouse", dict([wheel("b")]))
-    layout, sources = gather.gather(str(source), gather.select(str(source), [{"files": "*"}], print))
-    _artifact_collect.add_required(layout, sources, str(wheelhouse), ".edgebuild-wheels")
+    step = {"root": str(source), "artifacts": [{"files": "*"}], "test_data": [], "wheelhouse": str(wheelhouse)}
+    layout, sources = describe(step, print)
     prefixes.fill(Module(), str(tmp_path / "opt/it/1"), layout, sources)
     assert (tmp_path / "opt/it/1/wheels/front").read_text() == "round"
     assert (tmp_path / "opt/it/1/.edgebuild-wheels/b-1-py3-none-any.whl").exists()

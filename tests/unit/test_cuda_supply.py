@@ -17,8 +17,8 @@ from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.cuda impo
     supplied_board,
 )
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.inputs import recipe_for_host
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.tools.cuda_choice import choose_cuda
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.tools.cuda_request import cudnn_version_of
+from support.boards import BOARDS
 
 JETPACK = {"cuda_install_jetpack": "yes"}
 TK1_FILES = ["cuda-repo-l4t-7-0-local_7.0-76_armhf.deb", "cudnn-7.0-linux-ARMv7-v4.0-prod.tgz"]
@@ -44,9 +44,13 @@ def recipe(**variables):
 
 def plan(facts, version="", **variables):
     wanted = recipe(cuda_version=version, **variables)
-    planned = vars(plan_cuda(wanted, facts, variables.get))
+    planned = plan_cuda(wanted, facts, BOARDS["nano@32.7.1"].survey, variables.get)
     return SimpleNamespace(
-        **planned, version=expected_board(wanted, facts)["cuda"], board=supplied_board(wanted, facts)
+        **vars(planned),
+        packages=list(planned.cuda.packages),
+        downloads=[source for archive in planned.cuda.archives for source in archive["sources"]],
+        version=expected_board(wanted, facts)["cuda"],
+        board=supplied_board(wanted, facts),
     )
 
 
@@ -85,7 +89,7 @@ def test_nothing_is_installed_unasked():
 def test_a_host_that_has_both_is_left_alone(facts):
     planned = plan(facts, **JETPACK)
     assert (planned.version, planned.packages, planned.downloads, planned.lines) == (facts["cuda"], [], [], [])
-    assert choose_cuda(facts, install_jetpack=True)["runtime"] == {}
+    assert planned.cuda.runtime == {}
 
 
 def test_a_board_with_only_the_run_time_parts_gets_the_rest():
@@ -160,7 +164,7 @@ def test_a_tk1_compiles_with_7_0_and_runs_with_6_5(tmp_path, setting):
     assert planned.lines[-1] == "Compile with CUDA 7.0, and run with 6.5"
     checksums = [hashlib.sha256((tmp_path / folder / name).read_bytes()).hexdigest() for name in TK1_FILES]
     assert [source["sha256"] for source in planned.downloads] == checksums
-    runtime = choose_cuda(tk1, version="7.0", files=folder)["runtime"]
+    runtime = planned.cuda.runtime
     assert runtime == {"compiled_with": "/usr/local/cuda-7.0", "run_with": "/usr/local/cuda-6.5"}
 
 

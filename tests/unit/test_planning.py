@@ -1,31 +1,22 @@
 """Plans and problems for hosts that are described, not present."""
 
+from types import SimpleNamespace
+from unittest.mock import Mock
+
 import pytest
 from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import FleetError
 from ansible_collections.edgebuild.fleet.plugins.module_utils.survey.accounts import choose_user
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning import host_checks, job
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.plan import Planner
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.hosts.examining import examine
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning import job
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.draft import Findings
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.inputs import recipe_for_host
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.tools import toolchain
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.tools.interpreters import choose_interpreter
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.values import in_range
+from support.boards import BOARDS, FOLDER, draft_for, plan_for, steps_for
 
-NANO = {
-    "architecture": "aarch64",
-    "compilers": [{"path": "/usr/bin/gcc-7", "version": "7.5.0"}],
-    "compute_capability": "5.3",
-    "cores": 4,
-    "cuda": "10.2",
-    "cuda_link": {"resolved": "/usr/local/cuda-10.2"},
-    "cuda_toolkits": [{"path": "/usr/local/cuda-10.2", "version": "10.2"}],
-    "cudnn": "8.2.1",
-    "cudnn_path": "/usr/lib/aarch64-linux-gnu",
-    "distribution": {"id": "ubuntu", "version": "17.10"},
-    "gcc": "7.5.0",
-    "glibc": "2.27",
-    "memory_mb": 1980,
-    "package_manager": "apt",
-    "swaps": [],
-}
+# Of a distribution for which no gcc packages are known.
+NANO = {**BOARDS["nano@32.7.1"].board, "distribution": {"id": "ubuntu", "version": "17.10"}, "memory_mb": 1980}
 
 
 def python(version, path=None, **facts):
@@ -33,25 +24,21 @@ def python(version, path=None, **facts):
     return {**usual, "path": path or f"/usr/bin/python{version}", "version": version, **facts}
 
 
-def survey(clock=0, **build_dir):
-    folder = {"exists": True, "writable": True, "mount_point": "/", "file_system": "ext4", "free_mb": 20000}
-    folder.update(read_only=False, noexec=False, unmounted="", path="/home/a/edgebuild")
+def survey(**build_dir):
+    folder = {**FOLDER, "free_mb": 20000, "path": "/home/a/edgebuild"}
     return {
-        "user": {"name": "a", "is_login": True},
+        "user": BOARDS["nano@32.7.1"].survey["user"],
         "folders": {"build_dir": {**folder, **build_dir}, "artifacts_dir": folder, "temporary": folder},
         "pythons": [python("3.6", "/usr/bin/python3", from_distribution=True), python("2.7"), python("3.8")],
         "commands": ["bash", "g++", "tar"],
-        "clock": clock,
     }
 
 
-def problems(board=NANO, host=None, swap=None, used_mb=0, **variables):
-    host = host or survey()
-    planner = Planner(board, host, variables.get)
-    planner.add_recipe("tflite-2.14", recipe_for_host("tflite-2.14", variables.get))
+def problems(board=NANO, host=None, swap=None, used_mb=0, clock=0, **variables):
     swap = swap or {"path": "/home/a/edgebuild/swapfile", "size_mb": 1280}
-    findings = {"packages": {}, "swap": swap, "root": {}, "used": {"stdout": f"{used_mb}\tpath"}}
-    return [problem["cause"] for problem in host_checks.all_problems(planner.finish(0), board, host, findings)]
+    findings = Findings(swap=swap, used_mb={"/home/a/edgebuild": used_mb}, clock_offset_s=clock)
+    plan = plan_for(SimpleNamespace(board=board, survey=host or survey()), "tflite-2.14", findings, **variables)
+    return [problem.cause for problem in plan.problems]
 
 
 def test_a_fit_board_has_no_problems():
@@ -61,8 +48,9 @@ def test_a_fit_board_has_no_problems():
 def test_all_problems_come_at_once():
     found = problems(
         {**NANO, "gcc": "9.4.0", "compilers": [], "cudnn": None},
-        survey(clock=-86400 * 400, file_system="vfat", free_mb=900, path="/media/my stick", unmounted="/media"),
+        survey(file_system="vfat", free_mb=900, path="/media/my stick", unmounted="/media"),
         swap={"cause": "This kernel cannot swap.", "remedy": ""},
+        clock=-86400 * 400,
         tensorflow_cuda=True,
         tensorflow_python="3.8",
         tensorflow_python_packages="wheel",
@@ -89,9 +77,16 @@ def test_swap_counts_against_the_disk_and_earlier_work_for_it():
 
 @pytest.mark.parametrize(("manage", "planned"), [(None, True), ("no", False)])
 def test_packages_can_be_left_to_the_user(manage, planned):
-    planner = Planner(NANO, survey(), {"packages_manage": manage}.get)
-    planner.add_recipe("tflite-2.14", recipe_for_host("tflite-2.14", {}.get))
-    assert ("g++" in planner.plan["packages"]) == planned
+    asked = []
+
+    def predict(module, names=(), **options):
+        asked.extend(names)
+        return {}
+
+    described = BOARDS["nano@32.7.1"]
+    draft, action = draft_for(described, "tflite-2.14", packages_manage=manage), Mock(predict=predict)
+    examine(action, draft, {**described.survey, "clock_offset_s": 0, "is_root": True}, may_build=True)
+    assert ("g++" in asked) == planned
 
 
 def test_too_small_a_swap_size_is_a_problem():
@@ -135,10 +130,43 @@ def test_python_packages_are_held_to_their_bounds():
     assert toolchain.missing_python_packages(host, wanted) == ["numpy>=1.16,<1.19", "wheel"]
 
 
+@pytest.mark.parametrize(
+    ("requirement", "version", "is_met"),
+    [
+        ("numpy~=1.19", "2.1.0", False),
+        ("numpy~=1.19", "1.26.4", True),
+        ("numpy~=1.19.0", "1.20.0", False),
+        ("numpy==1.19", "1.19.5", False),
+        ("numpy==1.19.*", "1.19.5", True),
+        ("numpy<=1.19", "1.19.5", False),
+        ("numpy!=1.19.5", "1.19.5", False),
+        ("numpy>=2.0", "2.0.0rc1", False),
+        ("numpy>=1.19", "2.0.0rc1", True),
+        ("numpy==1.19.4", "1.19.4+nv20.12", True),
+        ("numpy>=2; python_version >= '3.10'", "1.19.5", True),
+        ("numpy>=2; python_version < '3.10'", "1.19.5", False),
+        ("numpy>=2; platform_machine == 'x86_64'", "1.19.5", True),
+        ("numpy>=2; platform_machine == 'aarch64'", "1.19.5", False),
+    ],
+)
+def test_python_packages_go_by_pep_440_and_the_hosts_markers(requirement, version, is_met):
+    found = python("3.6", headers=True, packages={"numpy": version}, markers={"platform_machine": "aarch64"})
+    variables = {"tensorflow_virtualenv": False, "tensorflow_python_packages": [requirement]}
+    causes = problems(host={**survey(), "pythons": [found]}, **variables)
+    assert [f"lacks {requirement}," in cause for cause in causes] == [True] * (not is_met)
+
+
+@pytest.mark.parametrize(
+    ("version", "bounds", "holds"),
+    [("10.2.89", "==10.2", True), ("10.2.89", "<=10", True), ("3.7.3", ">=2.7,<=3.7", True), ("10.2", ">10", False)],
+)
+def test_a_recipes_own_ranges_compare_only_the_parts_that_they_give(version, bounds, holds):
+    assert in_range(version, bounds) == holds
+
+
 def test_a_cuda_build_gets_an_older_gcc_and_the_boards_answers():
-    recipe = recipe_for_host("tflite-2.14", {"tensorflow_cuda": True}.get)
-    tools = {"bazel": "/bazel", "bazel_environment": {}}
-    answers = job.resolve_job(recipe, {**NANO, "gcc": "9.4.0"}, survey(), tools)["configure"]
+    host = SimpleNamespace(board={**NANO, "gcc": "9.4.0"}, survey=survey())
+    answers = steps_for(host, "tflite-2.14", tensorflow_cuda=True)["configure"]["environment"]
     assert {
         "CUDNN_INSTALL_PATH": "/usr/lib/aarch64-linux-gnu",
         "GCC_HOST_COMPILER_PATH": "/usr/bin/gcc-7",

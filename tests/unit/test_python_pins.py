@@ -5,12 +5,12 @@ from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.python_pin
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.recipe_files import load_recipe, shipped_names
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
-from support.boards import job_for, plan_for
+from support.boards import draft_for, steps_for
 from support.pythons import fitted_by_python, requirements_of
 
 
-def pins_of(job):
-    return dict(pin.split("==") for pin in job["pip"]["environment"]["EDGEBUILD_PINS"].split())
+def pins_of(steps):
+    return dict(pin.split("==") for pin in steps["virtualenv"]["environment"]["EDGEBUILD_PINS"].split())
 
 
 @pytest.mark.parametrize("name", shipped_names())
@@ -35,8 +35,8 @@ def test_every_table_has_a_recipe():
 
 def test_a_recipe_that_extends_a_shipped_one_has_its_pins(tmp_path):
     (tmp_path / "mine.yml").write_text("extends: tensorflow-2.11\nextra_flags: [--copt=-O1]\n")
-    pins = pins_of(job_for("xavier@35.4.1", str(tmp_path / "mine.yml")))
-    assert pins == pins_of(job_for("xavier@35.4.1", "tensorflow"))
+    pins = pins_of(steps_for("xavier@35.4.1", str(tmp_path / "mine.yml")))
+    assert pins == pins_of(steps_for("xavier@35.4.1", "tensorflow"))
 
 
 @pytest.mark.parametrize(
@@ -45,6 +45,6 @@ def test_a_recipe_that_extends_a_shipped_one_has_its_pins(tmp_path):
 )
 def test_distutils_comes_where_venv_does_not_bring_it(board, lacks):
     """Later systems have no such package."""
-    plan = plan_for(board, "tensorflow")
-    for packages in (plan["packages"], plan["install_packages"], plan["builds"][0]["mirror_packages"]):
+    draft, packing = draft_for(board, "tensorflow"), steps_for(board, "tensorflow", goal="mirror")["pack"]
+    for packages in (draft.packages, draft.install_packages, packing["argv"]):
         assert ("python3-distutils" in packages) == lacks

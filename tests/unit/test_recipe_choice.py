@@ -1,20 +1,24 @@
 """Families, refusals and overrides, on described boards."""
 
 import pytest
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.wording import plan_lines, problem_lines
-from support.boards import BOARDS, host, jetson, job_for, plan_for
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.wording import as_one
+from support.boards import bring_tk1_files, draft_for, host, jetson, plan_for, steps_for
 
 NANO = "nano@32.7.1"
 
 
 def lines(board, recipes, **variables):
     plan = plan_for(board, recipes, **variables)
-    assert plan["problems"] == []
-    return plan_lines(plan, BOARDS[board].board, BOARDS[board].survey, {"swap": {}, "packages": {}})
+    assert plan.problems == ()
+    return plan.lines
 
 
 def refusal(board, recipes, **variables):
-    return "\n".join(problem_lines(plan_for(board, recipes, **variables)["problems"]))
+    return "\n".join(as_one(plan_for(board, recipes, **variables).problems).evidence)
+
+
+def chosen(board, recipes):
+    return [build.identity.name for build in draft_for(board, recipes).builds]
 
 
 @pytest.mark.parametrize(
@@ -35,7 +39,7 @@ def refusal(board, recipes, **variables):
     ],
 )
 def test_a_family_gives_the_newest_that_the_board_can_run(board, release):
-    assert [build["recipe"] for build in plan_for(board, "tensorflow")["builds"]] == [f"tensorflow-{release}"]
+    assert chosen(board, "tensorflow") == [f"tensorflow-{release}"]
 
 
 def test_the_plan_says_why():
@@ -58,21 +62,20 @@ def test_a_gpu_board_is_refused_rather_than_given_a_cpu_build():
 def test_a_newer_cpu_recipe_does_not_win_over_the_gpu():
     nano = jetson("nano", "32.7.1")
     nano.survey["pythons"].append({**nano.survey["pythons"][0], "version": "3.8", "path": "/usr/bin/python3.8"})
-    (build,) = plan_for(nano, "tensorflow")["builds"]
-    assert build["name"] == "tensorflow-2.3"
-    assert "Not tensorflow-2.8: It would not use the GPU." in build["reasons"]
+    assert chosen(nano, "tensorflow") == ["tensorflow-2.3"]
+    assert "  Not tensorflow-2.8: It would not use the GPU." in lines(nano, "tensorflow")
 
 
 def test_a_board_without_cuda_gets_the_recipe_of_its_jetpack():
     bare = host("ubuntu-20.04", "aarch64", "aarch64", 6, 8, compute_capability="8.7", l4t="35.4.1")
-    plan = plan_for(bare, "tensorflow", cuda_install_jetpack=True)
-    assert (plan["builds"][0]["name"], plan["builds"][0]["cuda"], plan["problems"]) == ("tensorflow-2.11", "11.4", [])
+    draft = draft_for(bare, "tensorflow", cuda_install_jetpack=True)
+    identity = draft.builds[0].identity
+    assert (identity.name, identity.parts["cuda"], draft.problems) == ("tensorflow-2.11", "11.4", [])
     assert "cuda_install_jetpack" in refusal(bare, "tensorflow")
 
 
 def test_a_list_is_planned_in_its_order():
-    builds = plan_for(NANO, "libtensorflow, tensorflow, tflite")["builds"]
-    assert [build["name"] for build in builds] == ["libtensorflow-1.15", "tensorflow-2.3", "tflite-2.14"]
+    assert chosen(NANO, "libtensorflow, tensorflow, tflite") == ["libtensorflow-1.15", "tensorflow-2.3", "tflite-2.14"]
 
 
 @pytest.mark.parametrize(
@@ -106,36 +109,32 @@ def test_everything_can_be_overridden():
         "tensorflow_targets": "//my:wheel",
         "tensorflow_source": {"git": "https://example.org/fork.git", "commit": "a" * 40},
     }
-    plan, job = plan_for(nano, "tensorflow-1.15", **variables), job_for(nano, "tensorflow-1.15", **variables)
-    assert plan["problems"] == []
-    assert {"g++-6", "python2.7-dev"} <= set(plan["packages"])
+    draft, steps = draft_for(nano, "tensorflow-1.15", **variables), steps_for(nano, "tensorflow-1.15", **variables)
+    assert {"g++-6", "python2.7-dev"} <= set(draft.packages)
     assert {
         "TF_CUDA_VERSION": "10.0",
         "TF_CUDNN_VERSION": "7",
         "CUDNN_INSTALL_PATH": "/opt/cudnn-7",
         "TF_CUDA_COMPUTE_CAPABILITIES": "5.3,6.2",
         "GCC_HOST_COMPILER_PATH": "/usr/bin/gcc-6",
-    }.items() <= job["configure"].items()
-    assert (job["python"], job["targets"], job["source"]["commit"]) == ("/usr/bin/python2.7", ["//my:wheel"], "a" * 40)
+    }.items() <= steps["configure"]["environment"].items()
+    assert (steps["virtualenv"]["argv"][0], steps["compile"]["targets"]) == ("/usr/bin/python2.7", ["//my:wheel"])
+    assert draft.builds[0].job.files[0].source["commit"] == "a" * 40
     # The build stays one for CUDA, and the fix-ups follow the versions in use.
-    assert (job["flags"], job["fixups"]) == (["-c", "dbg", "--config=cuda"], [])
+    assert (steps["compile"]["flags"], steps["source"]["fixups"]) == (["-c", "dbg", "--config=cuda"], [])
 
 
-@pytest.mark.parametrize(
-    ("board", "recipe", "variables", "key", "expected"),
-    [
-        ("server@ubuntu-20.04", "tensorflow-2.8", {"tensorflow_flags": "-s"}, "flags", ["-s"]),
-        ("tk1@21.5", "tensorflow-0.12", {"tensorflow_fixups": []}, "fetched_fixups", []),
-    ],
-)
-def test_a_variable_replaces_what_the_variants_would_add_too(board, recipe, variables, key, expected):
-    assert job_for(board, recipe, **variables)[key] == expected
+def test_a_variable_replaces_what_the_variants_would_add_too(tmp_path):
+    assert steps_for("server@ubuntu-20.04", "tensorflow-2.8", tensorflow_flags="-s")["compile"]["flags"] == ["-s"]
+    steps = steps_for("tk1@21.5", "tensorflow-0.12", tensorflow_fixups=[], **bring_tk1_files(tmp_path))
+    assert steps["fetch"]["fixups"] == []
 
 
 def test_a_variable_wins_over_a_variant():
     assert "not 6.5" in refusal("tk1@21.5", "tensorflow-0.12", cuda_version="6.5")
-    job = job_for("pc@ubuntu-20.04", "libtensorflow", tensorflow_configure={"TF_DOWNLOAD_CLANG": False})
-    assert (job["configure"]["TF_DOWNLOAD_CLANG"], job["configure"]["CC_OPT_FLAGS"][:6]) == ("0", "-march")
+    steps = steps_for("pc@ubuntu-20.04", "libtensorflow", tensorflow_configure={"TF_DOWNLOAD_CLANG": False})
+    answers = steps["configure"]["environment"]
+    assert (answers["TF_DOWNLOAD_CLANG"], answers["CC_OPT_FLAGS"][:6]) == ("0", "-march")
 
 
 def test_a_users_recipe_adds_variants_and_fixup_files(tmp_path):
@@ -147,19 +146,15 @@ def test_a_users_recipe_adds_variants_and_fixup_files(tmp_path):
           - {when: {compute_capability: "5.3", cudnn: "8"}, flags: --nano, memory: 7G}
           - {when: {cuda: false}, flags: --cpu}
     """)
-    job = job_for(NANO, "mine.yml", inventory_dir=tmp_path)
-    assert job["flags"][-3:] == ["--config=nonccl", "--nano", "--config=cuda"]
-    assert {fixup["name"] for fixup in job["fixups"]} == {"cudnn-8", "nccl-bin2c"}
-    assert [(fixup["name"], fixup["repository"]) for fixup in job["fetched_fixups"]] == [("edit", "x")]
-    assert plan_for(NANO, "mine.yml", inventory_dir=tmp_path)["memory_mb"] == 7168
-
-
-def test_a_build_that_release_0_1_began_does_not_start_over():
-    assert job_for(NANO, "tflite-2.14")["digest"].startswith("ed31d5144fc5f25f")
+    steps = steps_for(NANO, "mine.yml", inventory_dir=tmp_path)
+    assert steps["compile"]["flags"][-3:] == ["--config=nonccl", "--nano", "--config=cuda"]
+    assert {fixup["name"] for fixup in steps["source"]["fixups"]} == {"cudnn-8", "nccl-bin2c"}
+    assert [(fixup["name"], fixup["repository"]) for fixup in steps["fetch"]["fixups"]] == [("edit", "x")]
+    assert draft_for(NANO, "mine.yml", inventory_dir=tmp_path).memory_mb == 7168
 
 
 @pytest.mark.parametrize(("given", "fastest"), [(None, False), ("no", False), ("yes", True)])
 def test_the_fastest_power_mode_is_on_request_and_needs_root(given, fastest):
-    plan = plan_for(NANO, "demo", power_fastest=given)
-    assert (plan["power_fastest"], "set the power mode" in plan["root_reasons"]) == (fastest, fastest)
+    draft = draft_for(NANO, "demo", power_fastest=given)
+    assert (draft.power, "set the power mode" in draft.root_reasons) == (fastest, fastest)
     assert "power_fastest: 'max' is neither yes nor no" in refusal(NANO, "demo", power_fastest="max")

@@ -7,9 +7,8 @@ import yaml
 from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import FleetError
 from ansible_collections.edgebuild.fleet.plugins.module_utils.sizes import parse_size_mb
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.job import check_complete
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.plan import recipe_references
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes import recipe_files, recipe_schema
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.inputs import recipe_for_host
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.inputs import recipe_for_host, recipe_references
 
 
 @pytest.mark.parametrize("size", ["8G", "8 GB", "8gb", "8GiB", " 8192 ", 8192, "8192M", "8.0G", "8G\r"])
