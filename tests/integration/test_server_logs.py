@@ -67,6 +67,7 @@ class Build:
 def build(tmp_path, request):
     build = Build(tmp_path, *getattr(request, "param", ()))
     yield build
+    (tmp_path / "gate").touch()
     build.task(state="stopped")
 
 
