@@ -99,10 +99,10 @@ class Schedule:
             elif is_done and order.duty == "prepare":
                 progress.prepared.setdefault(order.group, []).append(host)
                 jobs = progress.helping if order.helps else progress.building
-                if plan.check or not plan.waits or "build" not in plan.stages:
-                    progress.parked.append(order.group)
-                else:
+                if plan.waits and "build" in plan.stages and not plan.check:
                     jobs[host] = order.group
+                elif not order.helps:
+                    progress.parked.append(order.group)
         progress.orders = {}
         for jobs in (progress.building, progress.helping):
             for host in set(jobs) - self._active:
@@ -127,7 +127,7 @@ class Schedule:
             self._end(host)
         for group in plan.groups:
             self._advance(group, insists=True)
-        if not (orders or progress.building or progress.parked):
+        if not (orders or progress.building or (progress.parked and not self._goes_past_parked)):
             # Hosts that list their recipes in different orders would wait for each other.
             for group in plan.groups:
                 self._advance(group, insists=False)
@@ -173,7 +173,7 @@ class Schedule:
         waiting = [member for member in group.members if member.host in self._active and not self._has(group, member)]
         free = [member for member in waiting if self._is_free_for(group, member)]
         under_way = {*progress.building.values(), *(order.group for order in progress.orders.values())}
-        if group.name in progress.parked or group.name in under_way:
+        if not self._plan.stages or group.name in progress.parked or group.name in under_way:
             return
         if group.name in progress.stored:
             self._roll_out(group, free)
@@ -241,10 +241,15 @@ class Schedule:
         ]
         return sorted(able, key=lambda member: not tries[member.host])
 
+    @property
+    def _goes_past_parked(self) -> bool:
+        """To a host's next recipe, since no job is left running and no install must keep its place in the list."""
+        return self._plan.waits and "install" not in self._plan.stages
+
     def _has(self, group: Group, member: Member) -> bool:
         """Whether this run has nothing more to do for that recipe on that host."""
         if group.name not in self.progress.stored:
-            return False
+            return group.name in self.progress.parked and self._goes_past_parked
         installs = member.install_tasks and "install" in self._plan.stages
         return not installs or member.host in self.progress.installed.get(group.name, [])
 
