@@ -28,6 +28,7 @@ def identify(fitted: Recipe, board: Facts, survey: Facts, python: Facts | None) 
     base = fit_recipe(recipe_for_host(fitted["shipped"], lambda name: None), board, survey)
     missed, shipped = _missed(parts, former), key_parts(base, board, python)
     as_shipped = _missed(shipped, _former(shipped, base, board))
+    changed = sorted(name for name in {*parts, *shipped} if parts.get(name) != shipped.get(name))
     return Identity(
         name=fitted["name"],
         key=digest(parts),
@@ -36,7 +37,7 @@ def identify(fitted: Recipe, board: Facts, survey: Facts, python: Facts | None) 
         is_certain=not path or compiler_version(board, path) is not None,
         former_key=digest(former),
         former_parts=public_parts(former),
-        missed=tuple(sorted(name for name in {*missed, *as_shipped} if missed.get(name) != as_shipped.get(name))),
+        missed=tuple(name for name in changed if missed.get(name) != as_shipped.get(name)),
     )
 
 
