@@ -4,6 +4,7 @@ import hashlib
 import importlib
 import json
 import multiprocessing
+import re
 import shutil
 import subprocess
 import sys
@@ -11,9 +12,18 @@ import tarfile
 import tempfile
 import time
 from pathlib import Path
+from unittest.mock import Mock, patch
 
 import pytest
+from ansible_collections.edgebuild.fleet.plugins.module_utils.engines.bazel import steps as bazel
 from ansible_collections.edgebuild.fleet.plugins.module_utils.governor.state_dir import StateDir
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning import steps
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.model import Job
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.orders import order_for
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.tools.bazel_choice import choose_bazel
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.tools.bazel_steps import bazel_tools
+from support.boards import BOARDS
+from support.waiting import wait_until
 
 DIGEST, KEY, BASE = "d" * 64, "e" * 64, "b" * 32
 SCRIPT = '#!/bin/sh\nexec /usr/bin/bazel "$@"\n'
@@ -50,6 +60,23 @@ def succeed(name, **options):
     return result
 
 
+def run_job(home, name, job_steps, files=(), **more):
+    """As the actions run it. The result is the first failure, or else the job's end with all its warnings."""
+    order = order_for(Job(f"{home}/runs/{name}", f"{home}/downloads", tuple(job_steps), **more))
+    files = {file.name: file for file in files}
+    checksums = {name: hashlib.sha256(file.read_bytes()).hexdigest() for name, file in files.items()}
+    places = succeed("_job", job=order, state="reserved", files=checksums)["files"]
+    for name, place in places.items():
+        if not place["present"]:
+            shutil.copy(files[name], place["path"])
+    started = module("_job", job=order, state="started", files=places)
+    if not started.get("running"):
+        return started
+    wait_until(lambda: not StateDir(order["state_dir"]).is_alive(), pause_s=0.02)
+    ended = module("_job", job=order, state="ended")
+    return {**ended, "warnings": started.get("warnings", []) + ended.get("warnings", [])}
+
+
 def put(root, files):
     for name, content in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
@@ -84,18 +111,14 @@ class Board:
             archive.add(folder / "tree", "tree")
         self.sha256 = hashlib.sha256(self.archive.read_bytes()).hexdigest()
 
-    def claim(self, key=KEY, **more):
-        more.update(state_dirs=[self.home / "runs/demo-build"], commands={"bazel": SCRIPT})
-        return module("work_dir", path=self.work, digest=DIGEST, key=key, **more)
-
-    def download(self):
-        found = succeed("_own_path", path=self.home / "downloads/demo.tar", state="reserved", sha256=self.sha256)
-        if not found["present"]:
-            shutil.copy(self.archive, found["path"])
-        return found["path"]
-
-    def unpack(self, source_id="one"):
-        return succeed("source_tree", archive=self.archive, dest=self.work / "source", id=source_id)
+    def run(self, source_id="one", key=KEY, artifacts=(), then=()):
+        """A job up to its compile, and the steps that come `then`."""
+        tree = str(self.work / "source")
+        watch = {"tree": tree, "after": ["source"], "packaging_job": f"{self.home}/runs/demo-package"}
+        tidy, listing = (steps.step(kind, kind, "checking", **watch) for kind in ("tidy", "listing"))
+        work = {"path": str(self.work), "commands": {"bazel": SCRIPT}, "artifacts": list(artifacts), "marks": []}
+        job_steps = [tidy, steps.tree("source", "demo.tar", tree, source_id, []), listing, *then]
+        return run_job(self.home, "demo-build", job_steps, [self.archive], key=key, work=work)
 
     def compile(self):
         """What Bazel and a job leave."""
@@ -106,12 +129,14 @@ class Board:
         put(self.work, {link: target for link, target in links.items() if not link.is_symlink()})
         put(self.work, {"source/.tf_configure.bazelrc": "build"})
         state = Path(StateDir(self.home / "runs/demo-build").path)
-        put(state, {"build.log": "log", "journal.jsonl": JOURNAL, "running.lock": "", "client.lock": ""})
+        earlier = {"journal.jsonl": JOURNAL, "running.lock": "", "client.lock": ""}
+        put(
+            state, {"build.log": "log", **{name: text for name, text in earlier.items() if not (state / name).exists()}}
+        )
 
     def build(self):
-        assert not self.claim().get("failed")
-        self.download()
-        self.unpack()
+        result = self.run()
+        assert not result.get("failed"), result
         self.compile()
 
     def build_without_ledgers(self):
@@ -193,12 +218,10 @@ def test_clean_deletes_only_ours_and_lists_both_in_check_mode_too(board, build):
 def test_what_people_put_into_the_source_is_kept_but_not_built(board, source_id):
     board.build()
     drop(board.work, "source/core/a.cc", "source/core/b.cc", "output/table")
-    board.claim()
-    assert "source.kept-1" in str(board.unpack(source_id)["warnings"])
+    assert "source.kept-1" in str(board.run(source_id)["warnings"])
     assert [path.read_text() for path in board.work.glob("source/core/*")] == ["code"]
     board.compile()
-    board.claim()
-    assert not board.unpack(source_id)["changed"]
+    assert not board.run(source_id)["changed"]
     board.clean()
     assert files_in(board.work) == {"source.kept-1/core/a.cc", "source.kept-1/core/b.cc", "output/table"}
 
@@ -209,12 +232,25 @@ def test_another_key_keeps_no_output_that_could_pass_for_an_artifact(board):
     put(outputs, dict.fromkeys(("old.plugin", "a.o", "x.runfiles/data.plugin"), "made"))
     (board.work / "source/bazel-bin").unlink()
     put(board.work / "source", {"bazel-bin": outputs})
+    board.compile()
     patterns = ["bazel-bin/**/*.plugin", "core/*"]
-    board.claim(artifacts=patterns)
+    board.run(artifacts=patterns)
     assert (outputs / "old.plugin").exists()
-    board.claim("f" * 64, artifacts=patterns)
+    board.run(key="f" * 64, artifacts=patterns)
     assert files_in(outputs) == {"a.o", "x.runfiles/data.plugin"}
     assert (board.work / "source/core/a.cc").exists()
+
+
+def test_another_key_keeps_nothing_of_an_earlier_packaging(board):
+    def package(name):
+        argv = ["sh", "-c", f"mkdir -p dist; touch dist/{name}"]
+        return steps.command("package", "packaging", argv, str(board.work / "source"), {})
+
+    board.run(then=[package("old.whl")])
+    board.run()
+    assert files_in(board.work / "source/dist") == {"old.whl"}
+    assert board.run(key="f" * 64, then=[package("renamed.whl")])["warnings"] == []
+    assert files_in(board.work / "source/dist") == {"renamed.whl"}
 
 
 def test_an_old_folder_that_is_moved_in_is_theirs(board):
@@ -230,7 +266,7 @@ def test_an_old_folder_that_is_moved_in_is_theirs(board):
 @pytest.mark.parametrize("name", ["settings.json", "key", "bin/bazel", "output/figure", "wheelhouse/my.whl"])
 def test_a_build_is_refused_where_it_needs_the_name_of_somebodys_file(board, name):
     theirs = drop(board.home, f"work/demo/{name}")
-    assert f"{board.work}/{name.partition('/')[0]}" in board.claim()["msg"]
+    assert f"{board.work}/{name.partition('/')[0]}" in board.run()["msg"]
     board.clean()
     assert (files_in(board.home), (board.work / name).read_text()) == (theirs, "mine")
 
@@ -249,7 +285,7 @@ def test_somebodys_file_with_the_name_of_a_download_stays(board, is_equal):
     content = board.archive.read_bytes() if is_equal else b"mine"
     mine.write_bytes(content)
     board.build()
-    assert Path(board.download()).read_bytes() == board.archive.read_bytes()
+    assert (board.work / "source/BUILD").read_text() == "rules"
     board.clean(pins=[board.sha256])
     assert (files_in(board.home), mine.read_bytes()) == ({"downloads/demo.tar"}, content)
 
@@ -289,9 +325,9 @@ def test_a_fixup_does_not_write_through_a_link(board, tmp_path):
 def test_a_half_finished_build_without_ledgers_resumes_in_place_and_is_cleaned(board):
     board.build_without_ledgers()
     before = {name: (board.home / name).lstat().st_ino for name in files_in(board.home)}
-    assert (board.claim()["changed"], board.unpack()["changed"]) == (False, False)
-    assert board.download() == f"{board.home}/downloads/demo.tar"
-    assert {name: (board.home / name).lstat().st_ino for name in files_in(board.home)} == before
+    assert not board.run()["changed"]
+    after = {name: (board.home / name).lstat().st_ino for name in files_in(board.home)}
+    assert [name for name, _ in before.items() ^ after.items() if not re.match("runs/|.*settings.json", name)] == []
     board.compile()
     board.clean(pins=[board.sha256])
     assert list(board.home.iterdir()) == []
@@ -308,8 +344,7 @@ def test_damaged_records_are_written_anew_and_cost_no_work(board, kind):
     good = {name: (board.work / name).read_bytes() for name in ("settings.json", "key", "source/.edgebuild-source")}
     for name in good:
         damage(board.work / name, kind)
-    assert board.claim()["changed"]
-    assert "damaged" in str(board.unpack()["warnings"])
+    assert "damaged" in str(board.run()["warnings"])
     assert {name: (board.work / name).read_bytes() for name in good} == good
     assert (board.work / "source/.tf_configure.bazelrc").exists()
 
@@ -329,7 +364,7 @@ def test_damaged_records_without_ledgers_neither_block_nor_prove(board, kind):
 def test_a_damaged_ledger_neither_blocks_nor_proves(board, kind):
     board.build()
     drop(board.work, "source/fix.patch")
-    board.claim()
+    board.run()
     for path in board.home.rglob(".edgebuild-made/*"):
         damage(path, kind)
     assert f"{board.work}/source" in board.clean(check=True)["left"]
@@ -341,16 +376,20 @@ def test_a_damaged_ledger_neither_blocks_nor_proves(board, kind):
 
 @pytest.mark.parametrize("kind", DAMAGES)
 def test_a_damaged_record_of_fetched_fixups_is_relearnt(tmp_path, kind):
-    put(tmp_path, {"external/zlib/a.c": "wrong"})
+    def fetch_what_is_missing(*arguments):
+        put(tmp_path, {} if (tmp_path / "external/zlib").exists() else {"external/zlib/a.c": "wrong"})
+
+    def fetches():
+        with patch.object(bazel.bazel_job, "run", side_effect=fetch_what_is_missing) as run:
+            bazel.fetch(Mock(key=KEY), step)
+        return run.called
+
     fixup = {"name": "x", "repository": "zlib", "files": ["a.c"], "find": "wrong", "replace": "right"}
-    options = {"output_base": tmp_path, "fixups": [fixup], "digest": DIGEST}
-    succeed("fetched_fixups", fetched=True, **options)
+    step = {"output_base": str(tmp_path), "fixups": [fixup], "always": False, "flags": []}
+    assert fetches()
     damage(tmp_path / "edgebuild-fixups.json", kind)
-    assert succeed("fetched_fixups", **options)["needs_fetch"]
-    if kind == "bit":
-        put(tmp_path, {"external/zlib/a.c": "wrong"})
-    succeed("fetched_fixups", fetched=True, **options)
-    assert not succeed("fetched_fixups", **options)["needs_fetch"]
+    assert fetches()
+    assert not fetches()
     assert (tmp_path / "external/zlib/a.c").read_text() == "right"
 
 
@@ -367,8 +406,10 @@ def test_a_damaged_record_does_not_cost_tfjs_its_original(tmp_path, kind):
 
 def set_bazel_up(home):
     put(home, {"mine": "#!/bin/sh\necho Build label: 6.5.0\n"})
-    options = {"dir": home / "tools/bazel", "build_dir": home, "version": "6.5.0", "origin": "x"}
-    return module("bazel_setup", binary=home / "mine", **options)
+    described, source = BOARDS["pc@debian-12"], {"path": str(home / "mine"), "sha256": "0" * 64}
+    survey = {**described.survey, "folders": {"build_dir": {"path": str(home)}}}
+    choice = choose_bazel(described.board, "6.5.0", "binary", source)
+    return run_job(home, "bazel-6.5.0", bazel_tools(choice, described.board, survey, {}.get).steps, [home / "mine"])
 
 
 def test_somebodys_bazel_is_not_replaced(tmp_path):
@@ -392,7 +433,8 @@ def test_a_jdk_goes_and_what_is_beside_or_in_it_stays(tmp_path):
     subprocess.run(["tar", "-cf", "jdk.tar", "jdk"], cwd=tmp_path, check=True)
     home = tmp_path / "home"
     theirs = drop(home, "tools/jdk/11-x.partial/notes")
-    succeed("jdk_setup", home=home / "tools/jdk/11-x", version=11, archive=tmp_path / "jdk.tar")
+    step = steps.step("jdk", "jdk", "JDK", files=["jdk.tar"], home=f"{home}/tools/jdk/11-x", version=11)
+    assert run_job(home, "jdk", [step], [tmp_path / "jdk.tar"])["changed"]
     theirs |= drop(home, "tools/jdk/11-x/lib/my.jar")
     succeed("_build_space", path=home)
     assert files_in(home) == theirs
