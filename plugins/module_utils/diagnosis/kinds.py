@@ -7,13 +7,9 @@ from __future__ import absolute_import, division, print_function
 
 __metaclass__ = type
 
-import re
-
 MYPY = False
 if MYPY:
     from typing import Sequence, Union  # noqa: F401
-
-_FOR_SPEECH = " For a speech recipe, these variables start with deepspeech_."
 
 
 class Sign:
@@ -43,9 +39,7 @@ class Kind:
     def __init__(self, name, remedy, signs, memory=False, explains=()):
         # type: (str, str, Sequence[Union[str, Sign]], bool, Sequence[str]) -> None
         self.name = name
-        self.remedy = remedy + (
-            _FOR_SPEECH if re.search(r"tensorflow_(?:\w*flags|\w*packages|environment)", remedy) else ""
-        )
+        self.remedy = remedy
         self.signs = [sign if isinstance(sign, Sign) else Sign(sign) for sign in signs]
         self.memory = memory
         self.explains = explains

@@ -2,6 +2,10 @@
 
 from __future__ import absolute_import, division, print_function
 
+import re
+
+from ansible.module_utils.common.text.converters import to_native
+
 from ..engines import make
 from ..engines.bazel import install_step
 from ..engines.bazel import steps as bazel
@@ -43,6 +47,7 @@ _IS_READY = {
     "profile": placing.has_profile,
     "bazel_install": install_step.is_ready,
 }  # type: Dict[str, Callable[[Step], bool]]
+_OF_EITHER_ROLE = re.compile(r"\btensorflow(?=_(\w*flags|\w*packages|environment|compiler|python)\b)")
 
 
 def due(steps):
@@ -57,6 +62,9 @@ def run(supervisor, request):
         supervisor.begin_step(step["label"], step.get("memory_limit_mb"))
         try:
             changed |= _KINDS[step["kind"]](job, step)
+        except FleetError as error:
+            error.remedy = _OF_EITHER_ROLE.sub(to_native(request["role"]), error.remedy)
+            raise
         except EnvironmentError as error:
             if error.errno in NO_ROOM:
                 raise

@@ -16,6 +16,7 @@ from ..tools.toolchain import Facts, compiler_packages, python_system_packages
 from . import steps
 from .cuda import supplied_board
 from .disclosure import secrets_of
+from .draft import role_of
 from .model import File, Job, Step
 from .python_steps import PythonSteps
 from .steps import Builder, Site, Tools
@@ -90,6 +91,7 @@ class JobPlanner:
             work=work,
             neighbours=site.tools.neighbours,
             lease=lease,
+            role=role_of(recipe),
             secrets=tuple(secrets_of(recipe)),
             keepsakes={**site.tools.keepsakes, **profile},
             facts=site.tools.facts,

@@ -78,6 +78,8 @@ class Job:
     # The state folders of other jobs that must not run at the same time.
     neighbours: tuple[str, ...] = ()
     lease: str = ""
+    # Whose variables a remedy names.
+    role: str = "tensorflow"
     secrets: tuple[str, ...] = ()
     # Files of the host to keep on the controller when the job has ended, and where.
     keepsakes: dict[str, str] = field(default_factory=dict)

@@ -43,6 +43,7 @@ def order_for(job: Job, share: Share | None = None, proxy: Data | None = None, c
         "digest": f"share-{digest([digest_of(job), to_data(share)])}" if is_helper else digest_of(job),
         "steps": [_dealt(step, share) if share and step["name"] == "share-rule" else step for step in steps],
         "lease": job.lease,
+        "role": job.role,
         "secrets": list(job.secrets),
         "proxy": proxy or {},
         "cache_url": cache_url,
