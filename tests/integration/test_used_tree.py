@@ -48,7 +48,10 @@ def test_the_output_of_a_rule_that_the_source_has_dropped_is_not_shipped(host):
 def test_what_was_packaged_for_another_key_is_not_shipped(host):
     for name in ("first", "second"):
         command = ["sh", "-c", f"mkdir -p dist && cp bazel-bin/libminiature.so dist && echo > dist/{name}.txt"]
-        packaging = {"tensorflow_package_command": command, "tensorflow_artifacts": [{"files": "dist/*", "into": "lib"}]}
+        packaging = {
+            "tensorflow_package_command": command,
+            "tensorflow_artifacts": [{"files": "dist/*", "into": "lib"}],
+        }
         fleet.run("build", [host], build_recipe=miniature.RECIPE, **packaging)
         assert set(host.run(LIST).stdout.split()) == {"libminiature.so", f"{name}.txt"}
     assert host.run(f"cat {WORK}/configure-runs").stdout == "ran\n"
@@ -57,7 +60,9 @@ def test_what_was_packaged_for_another_key_is_not_shipped(host):
 
 @pytest.mark.slow
 def test_an_edit_while_bazel_runs_fails_the_job_and_is_kept_by_the_next(host):
-    variables = miniature.variables(tensorflow_extra_fixups=[gate.FIXUP], tensorflow_targets="//:libminiature.so //:gate")
+    variables = miniature.variables(
+        tensorflow_extra_fixups=[gate.FIXUP], tensorflow_targets="//:libminiature.so //:gate"
+    )
     with gate.closed(host), terminal.started("build", [host], **variables) as build:
         build.wait_until(lambda: gate.is_reached(host))
         host.run(EDIT)
@@ -85,7 +90,9 @@ PACKAGED = {
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("folder", "settings"), [("bazel-bin", SETTINGS), ("dist", PACKAGED)], ids=["output", "packaged"])
+@pytest.mark.parametrize(
+    ("folder", "settings"), [("bazel-bin", SETTINGS), ("dist", PACKAGED)], ids=["output", "packaged"]
+)
 def test_so_is_one_of_bazel(host, folder, settings):
     variables = miniature.variables(**settings)
     terminal.run("build", [host], "--tags=build", **variables)

@@ -46,8 +46,8 @@ def _set_up(work, key, warn):
     until = layout.last_activity(ledger.folder)
     for name in filter(ledger.has, _NEEDED + _SHARED + ["source", "speech"]):
         ledger.note(name, until)
-    if KEY_FILE in stale and ledger.has("output"):
-        _drop_earlier_artifacts(work["path"], work["artifacts"])
+    if ledger.has("output"):
+        _drop_artifacts(work["path"], work["artifacts"], 0.0 if KEY_FILE in stale else until)
     for name in stale:
         make_dirs(os.path.dirname(ledger.path(name)))
         write_atomically(ledger.path(name), texts[name], 0o755 if name.startswith("bin/") else 0o644)
@@ -71,11 +71,18 @@ def _take_names(ledger, files, warn):
             bazels.enter(name, entry)
 
 
-def _drop_earlier_artifacts(work, patterns):
-    # type: (str, List[str]) -> None
-    """Bazel keeps the output of a rule that is gone. It makes any other again, but for one link of a runfiles tree."""
+def _drop_artifacts(work, patterns, changed_after):
+    # type: (str, List[str], float) -> None
+    """Bazel keeps a file that no rule makes. It makes any other again, but for one link of a runfiles tree."""
     outputs = real(os.path.join(work, "output", "execroot"))
     for path, dummy in [match for pattern in patterns for match in matches(os.path.join(work, "source"), pattern)]:
         folder = real(os.path.dirname(path)) + "/"
-        if is_within(folder, outputs) and "/bazel-out/" in folder and ".runfiles/" not in folder:
+        is_output = is_within(folder, outputs) and "/bazel-out/" in folder and ".runfiles/" not in folder
+        if is_output and _has_changed(raw(path), changed_after):
             remove_tree(raw(path))  # type: ignore[arg-type]
+
+
+def _has_changed(path, after):
+    # type: (bytes, float) -> bool
+    inside = [os.path.join(folder, name) for folder, folders, files in os.walk(path) for name in folders + files]
+    return any(os.lstat(one).st_ctime > after for one in [path] + inside if os.path.lexists(one))
