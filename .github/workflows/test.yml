@@ -20,5 +20,7 @@ jobs:
           apt-get update
           apt-get install --yes --no-install-recommends bzip2 ca-certificates curl g++ git make npm python3-venv
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # Some tests run the code of an earlier release.
       - uses: mamba-org/setup-micromamba@v2
       - run: git config --global --add safe.directory "$PWD" && make test

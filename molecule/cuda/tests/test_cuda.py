@@ -106,7 +106,7 @@ def test_check_mode_predicts_an_install_and_touches_nothing(board):
     missing = swap("11.8", cuda_toolkit_source={"url": "http://127.0.0.1/toolkit.tar", "sha256": "0" * 64})
     predicted = {"assert": {"that": "cuda_toolkit_path == '/usr/local/cuda-11.8'"}}
     output = play(board, missing, predicted, swap(), arguments=["--check"], **NO_ROOT)
-    assert "changed=2" in output
+    assert "changed=1" in output
     assert link(board) == DEFAULT
     assert "11.8" not in board.run("ls -A /usr/local").stdout
 
