@@ -77,13 +77,15 @@ class FleetPlanner:
         holding = self.look_up(identity, any(member.work != "none" for member in able), bool(able))
         size = self.settings.batch_size(len(members))
         group = Group(holding.name, identity.name, holding.entry, holding.manifest is not None, members, size)
-        team = [] if group.is_stored else group.candidates[: None if self.settings.together else 1]
+        drifts = {member.host: self._drift(identity, holding, member.host) for member in members}
+        allowed = [one for one in group.candidates if self.settings.lock_update or not drifts[one.host]]
+        team = [] if group.is_stored else (allowed or group.candidates)[: None if self.settings.together else 1]
         team = team if self.builds else [member for member in team[:1] if member.work == "ready"]
         self._builders.update(member.host for member in team)
         for member in members:
             self._problems[member.host] += [holding.damage] if holding.damage else self._obstacles(group, member, team)
             self._notes[member.host].append(f"Group {group.name}: {self._duty(group, member, team)}")
-            self._check_drift(identity, holding, member.host)
+            self._tell_drift(identity, drifts[member.host], member.host)
         origin = "in the store" if group.is_stored else f"built by {_names(team) or 'nobody'}"
         self.overview.append(f"{group.name}, {origin}, for {_names(list(members))}")
         remarks = [self._why_apart(identity, group), holding.note, *self._of_absentees(group, builds, team)]
@@ -126,9 +128,12 @@ class FleetPlanner:
         unfit = f". It could not build: {plan.problems[0].cause}" if plan.problems and plan.wish is not False else ""
         return f"this host installs what {team[0].host} builds{unfit}" if team else "nobody builds it"
 
-    def _check_drift(self, identity: Identity, holding: Holding, host: str) -> None:
+    def _drift(self, identity: Identity, holding: Holding, host: str) -> str:
         others = {build.identity.name for build in self.plans[host].builds} - {identity.name}
-        if drift := "; ".join(locks.drift(self.lock, identity, holding, host, others)):
+        return "; ".join(locks.drift(self.lock, identity, holding, host, others))
+
+    def _tell_drift(self, identity: Identity, drift: str, host: str) -> None:
+        if drift:
             self._notes[host].append(f"  Drift from the lock: {drift}")
             remedy = "Undo that change, or accept it with -e build_lock_update=yes."
             problem = Problem(f"{identity.name} differs from the lock file: {drift}.", remedy, "drift")
