@@ -44,16 +44,17 @@ def test_a_rerun_does_only_what_is_left_or_outdated(board):
     succeeded(run_playbook("build", [board], "--check", **speech.variables(build_recipe="deepspeech-0.9")))
     failure = speech.failure_of(speech.run_role(board, deepspeech_swig="/bin/false"))
     assert "make (bindings) failed" in failure["msg"]
-    library = "stat -L -c %y edgebuild/work/deepspeech-0.9/source/bazel-bin/native_client/libdeepspeech.so"
-    built = board.run(library).stdout
+    objects = "find edgebuild/work/deepspeech-0.9/source/bazel-bin/ -name '*.o' -printf '%T@ %p\\n' | sort"
+    built = board.run(objects).stdout
+    assert built
     succeeded(speech.run_role(board))
-    assert board.run(library).stdout == built
+    assert board.run(objects).stdout == built
     assert recap(succeeded(speech.run_role(board, "--check")))["speech"]["changed"] == 0
 
     decoder = "stat -c %y edgebuild/work/deepspeech-0.9/speech/native_client/ctcdecode/dist/*.whl"
     made = board.run(decoder).stdout
     succeeded(speech.run_role(board, deepspeech_extra_flags="--copt=-O0"))
-    assert board.run(library).stdout != built
+    assert board.run(objects).stdout != built
     assert board.run(decoder).stdout == made
     board.run("cd .local/opt/deepspeech-0.9/current; cmp lib/libdeepspeech.so venv/lib/*/*/deepspeech/lib/*.so")
 
@@ -73,7 +74,8 @@ def test_the_summary_says_what_was_heard_or_that_inference_is_untested(board, tm
     assert f"The Python binding heard: {speech.SENTENCE}" in summary
 
     model.write_text(speech.LETTERS[::-1])
-    assert "but the sample says" in speech.failure_of(build(deepspeech_model=model))["msg"]
+    failed = build(deepspeech_model=model)
+    assert (failed.returncode, "but the sample says" in failed.stdout.partition("PLAY RECAP")[2]) == (2, True)
 
 
 def test_the_2018_layout_with_its_op_library(board, recipe_2018):

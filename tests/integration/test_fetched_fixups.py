@@ -77,7 +77,7 @@ def test_the_edit_comes_before_the_first_compile_and_costs_no_finished_work(tmp_
         """Ansible's output, and when each object file was made."""
         play = {"hosts": "localhost", "gather_facts": False, "roles": ["edgebuild.fleet.tensorflow"]}
         output = lab.playbook([play], [], variables={**variables, "tensorflow_extra_fixups": extra_fixups}).stdout
-        objects = (tmp_path / "build/work/tensorflow/source/bazel-bin/_objs").glob("*/*.o")
+        objects = tmp_path.glob("build/work/tensorflow/output/execroot/*/bazel-out/*/bin/_objs/*/*.o")
         return output, {path.parent.name: path.stat().st_mtime_ns for path in objects}
 
     output, first = build(edit_of_the_version(3, 4))

@@ -8,7 +8,7 @@ from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.python_pin
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.recipe_files import shipped_names
 from lab import arm_root
 from lab.cache import call
-from support.boards import job_for, plan_for
+from support.boards import draft_for, steps_for
 from support.pythons import fitted_by_python, requirements_of, resolve_for
 
 PROVIDE = lab.REPOSITORY / "roles/virtualenv/files/provide.py"
@@ -45,16 +45,17 @@ def test_the_pins_resolve_for_aarch64_and_leave_little_to_compile(name):
 @pytest.mark.slow
 def test_a_nano_compiles_numpy_and_h5py(tmp_path):
     """Debian 11 is the oldest that the lab can have, so its Python 3.9 stands in for 3.6."""
-    board, job = "nano@32.7.1", job_for("nano@32.7.1", "tensorflow")
-    packages = [name.replace("python3.6", "python3.9") for name in plan_for(board, "tensorflow")["packages"]]
+    board, steps = "nano@32.7.1", steps_for("nano@32.7.1", "tensorflow")
+    environment, (constraints,) = steps["virtualenv"]["environment"], steps["pip-files"]["texts"].values()
+    packages = [name.replace("python3.6", "python3.9") for name in draft_for(board, "tensorflow").packages]
     root = arm_root.root("bullseye", ["python3", *packages])
-    pins = {pin.partition("==")[0]: pin for pin in job["pip"]["environment"]["EDGEBUILD_PINS"].split()}
+    pins = {pin.partition("==")[0]: pin for pin in environment["EDGEBUILD_PINS"].split()}
     files = lab.cached(f"arm-{pins['numpy']}-{pins['h5py']}-{pins['cython']}", lambda folder: gather(pins, folder))
     call("cp", "-r", files, tmp_path / "files")
-    (tmp_path / "constraints.txt").write_text(job["pip"]["constraints"])
+    (tmp_path / "constraints.txt").write_text(constraints)
 
     variables = {
-        **job["pip"]["environment"],
+        **environment,
         "PIP_CONSTRAINT": str(tmp_path / "constraints.txt"),
         "PIP_NO_INDEX": "1",
         "PIP_FIND_LINKS": str(tmp_path / "files"),

@@ -52,9 +52,9 @@ cc_binary("""
     return lab.playbook(lab.REPOSITORY / "build.yml", hosts, variables=variables)
 
 
-def processes(host, log=LOG):
+def processes(host, build=-1):
     """Such as {"remote cache hit": 8, "local": 1}."""
-    summary = re.findall(r"INFO: \d+ process(?:es)?: (.*)\.", host.run(f"cat {log}").stdout)[-1]
+    summary = re.findall(r"INFO: \d+ process(?:es)?: (.*)\.", host.run(f"cat {LOG}").stdout)[build]
     return {kind: int(count) for count, kind in (part.split(" ", 1) for part in summary.split(", "))}
 
 
@@ -83,7 +83,7 @@ def test_hosts_that_build_together_each_compile_half(cache, tmp_path):
         assert result.returncode == 0, result.stdout
         objects = "find edgebuild/work/miniature/output/execroot -name '*.pic.o' | wc -l"
         assert int(second.run(objects).stdout) == PARTS // 2
-        assert sum(processes(first, f"{LOG}.previous").values()) == PARTS // 2 + 1
+        assert sum(processes(first, 0).values()) == PARTS // 2 + 1
         assert processes(first)["remote cache hit"] > 0
         assert [fleet.current(host, "miniature") != "" for host in (first, second)] == [True, True]
         assert second.run("pgrep -u builder java", check=False).stdout == ""

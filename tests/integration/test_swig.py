@@ -35,7 +35,8 @@ def python36():
 
 
 def requirement_of(job):
-    (requirement,) = (package for package in job["python_packages"] if package.startswith("swig"))
+    (step,) = (step for step in job.steps if step["name"] == "virtualenv")
+    (requirement,) = (line for line in step["environment"]["EDGEBUILD_PACKAGES"].split("\n") if line.startswith("swig"))
     return requirement
 
 
@@ -65,7 +66,7 @@ def run_swig_of(job, requirement, folder):
     """Through the command that the build has on its PATH."""
     call(python36(), "-m", "venv", "--without-pip", folder / "venv")
     pip = lab.conda_env("python=3.6") / "bin/pip"
-    script = job["commands"]["swig"].replace(job["work_dir"], str(folder))
+    script = job.work["commands"]["swig"].replace(job.work["path"], str(folder))
     call(pip, "install", "--no-index", "--no-deps", f"--prefix={folder / 'venv'}", wheel_of(requirement, "x86_64"))
     site = folder / "venv/lib/python3.6/site-packages"
     environment = {"SWIG_LIB": "/upstream/s/download", "PYTHONPATH": str(site)}

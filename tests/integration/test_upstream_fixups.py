@@ -6,7 +6,7 @@ import lab
 import pytest
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.tools.bazel_bootstrap import plan_bootstrap
 from lab import tflite
-from support.boards import BOARDS, job_for
+from support.boards import BOARDS, steps_for
 from support.upstream import apply_twice, download, sdist, shipped, unpack, wheel_0_12
 
 # The releases nearest to the commits that TensorFlow 1.13 and 1.15 pin.
@@ -77,8 +77,8 @@ def test_tensorflow_1_13_gives_fatbinary_no_path_to_bin2c(tmp_path):
     file = tmp_path / "third_party/nccl/build_defs.bzl.tpl"
     file.parent.mkdir(parents=True)
     file.write_text('("fatbinary " +\n"--link --bin2c-path $$(dirname $(location %s)) " % bin2c +\n"--create=a")')
-    job = job_for("nano@32.7.1", "tensorflow-1.13", tensorflow_cuda=True, tensorflow_cudnn_version="7")
-    apply_twice(tmp_path, job["fixups"])
+    steps = steps_for("nano@32.7.1", "tensorflow-1.13", tensorflow_cuda=True, tensorflow_cudnn_version="7")
+    apply_twice(tmp_path, steps["source"]["fixups"])
     assert eval(file.read_text(), {"bin2c": ":bin2c"}) == "fatbinary --link --create=a"
 
 

@@ -11,7 +11,7 @@ import pytest
 from lab.cache import call
 from lab.stock_pythons import stock_python
 from lab.wheels import published_wheel
-from support.boards import job_for
+from support.boards import steps_for
 from support.package_index import project, serving, source_archive, wheel
 from support.tasks import run_task
 
@@ -54,8 +54,8 @@ def installed(links):
 
 
 def test_a_nanos_pip_is_replaced_and_passes_over_next_years_releases(links):
-    pip = job_for("nano@32.7.1", "tensorflow")["pip"]
-    (links.parent / "constraints.txt").write_text(pip["constraints"])
+    (constraints,) = steps_for("nano@32.7.1", "tensorflow")["pip-files"]["texts"].values()
+    (links.parent / "constraints.txt").write_text(constraints)
     for version in "12":
         wheel(links, "tool", version)
     source_archive(links, "compiled", "1", built_with=["tool"], check=NEEDS_OLD_TOOL)

@@ -42,6 +42,8 @@ def upload(action: ActionBase) -> Iterator[Upload]:
     """What is sent counts as in use until the block ends, or this process does."""
     with scratch.scratch_folder(str(_leases())) as folder:
         yield Upload(action, Path(folder))
+        # The next sweep would take the task's temporary folder for abandoned, and delete it while that is in use.
+        action._remove_tmp_path(action._connection._shell.tmpdir, force=bool(action._connection._shell.tmpdir))
 
 
 def sweep_host(action: ActionBase, folders: Sequence[str] = ()) -> None:
