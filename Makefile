@@ -28,7 +28,7 @@ pytest: $(TOOLS)
 	pytest --numprocesses 2 --dist loadgroup --durations 10
 
 test-slow: $(TOOLS)
-	pytest -m slow --durations 10
+	pytest -m slow --numprocesses 2 --dist loadgroup --durations 10
 
 # ansible-test wants the built collection, in a git folder with the collection's name. Internal plugins have no
 # documentation, and only a file with a class needs __metaclass__.

@@ -5,26 +5,17 @@ from types import SimpleNamespace
 
 import lab
 import pytest
-from lab.cache import call
 from support import fleet, gate, miniature, terminal
+from support.release import release
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("former-release")]
 
-COMMIT = "12248bd"
 WORK = "edgebuild/work/former"
 VARIABLES = miniature.variables(
     build_recipe=miniature.FOLDER / "former.yml",
     tensorflow_extra_fixups=[gate.FIXUP],
     tensorflow_targets=["//:build_pip_package", "//:gate"],
 )
-
-
-def release():
-    def unpack(folder):
-        call("git", "-C", lab.REPOSITORY, "archive", f"--output={folder}/release.tar", COMMIT)
-        call("tar", "-xf", "release.tar", cwd=folder)
-
-    return lab.cached(f"release-{COMMIT}", unpack)
 
 
 def compiled(host):

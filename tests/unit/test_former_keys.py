@@ -5,15 +5,15 @@ import os
 import subprocess
 import sys
 
-import lab
 import pytest
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.recipe_files import shipped_names
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store import lock
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store.lookup import look_up
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store.store import entry_name
 from support.boards import BOARDS, bring_tk1_files, draft_for, plan_for, recipe_for
+from support.release import release
 
-RELEASE, NANO, RECIPE = "12248bd", "nano@32.7.1", "tensorflow-1.15"
+NANO, RECIPE = "nano@32.7.1", "tensorflow-1.15"
 # One of each kind for which some recipe has a variant.
 KINDS = (
     *("tk1@21.5", "tx1@23.2", "tx1@24.2.1", "tx2@28.1", "nano@32.3.1", NANO, "xavier@35.4.1", "orin@36.4.3"),
@@ -38,10 +38,8 @@ MISSED = ("packages", "startup_flags", "keep_answers", "python_downloads", "virt
 
 
 @pytest.fixture(scope="module")
-def ask_the_release(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("release")
-    argv = ["git", "archive", RELEASE, "collections", "plugins", "recipes"]
-    subprocess.run(["tar", "-x"], input=subprocess.check_output(argv, cwd=lab.REPOSITORY), cwd=folder, check=True)
+def ask_the_release():
+    folder = release()
 
     def ask(*questions):
         """Its build for each recipe, board and variables, or None where it refuses."""

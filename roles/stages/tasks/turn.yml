@@ -12,10 +12,11 @@
   vars:
     __stages_fleet: "{{ __stages_plan.plan }}"
     __stages_order: "{{ __stages_turn.progress.orders[inventory_hostname] | default({}) }}"
-    __stages_build: "{{ __stages_host.plan.builds[__stages_order.position] }}"
-    __stages_needs: "{{ __stages_build.install_needs if __stages_order.duty == 'install' else __stages_build.job_needs }}"
-    __stages_job: "{{ __stages_build.job }}"
-    __stages_install: "{{ __stages_build.install }}"
+    # Each is spelt out, since Ansible compiles every template in a chain anew for each use.
+    __stages_needs: >-
+      {{ __stages_host.plan.builds[__stages_order.position]['install_needs' if __stages_order.duty == 'install' else 'job_needs'] }}
+    __stages_job: "{{ __stages_host.plan.builds[__stages_order.position].job }}"
+    __stages_install: "{{ __stages_host.plan.builds[__stages_order.position].install }}"
   block:
     - name: Give each host its next tasks
       ansible.builtin.include_tasks:
