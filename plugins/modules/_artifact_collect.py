@@ -13,7 +13,6 @@ import os
 import posixpath
 
 from ..module_utils.artifacts import parcels
-from ..module_utils.artifacts.layout import checksum
 from ..module_utils.discreet import DiscreetModule
 from ..module_utils.errors import FleetError, exit_with
 from ..module_utils.fit.contents import read_result
@@ -26,20 +25,7 @@ from ..module_utils.paths import raw
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, Tuple  # noqa: F401
-
-
-def as_the_job_left_it(module):
-    # type: (Any) -> Tuple[Dict[str, Any], Dict[str, str]]
-    state_dir = module.params["state_dir"]
-    try:
-        layout, sources = result.describe(module.params["result"], module.warn)
-        if not state_dir or StepRecord(StateDir(state_dir), module.warn).made_from(result.SEAL) == checksum(layout):
-            return layout, sources
-    except FleetError:
-        if not state_dir:
-            raise
-    raise FleetError("The result was changed after its job had ended.", "It is built again.", interrupted=True)
+    from typing import Any, Dict  # noqa: F401
 
 
 def collect(module):
@@ -48,7 +34,11 @@ def collect(module):
         parcel = io.BytesIO()
         parcels.pack(parcel, module.params["pack"])
         return {"changed": False, "parcel": base64.b64encode(parcel.getvalue()).decode("ascii")}
-    layout, sources = as_the_job_left_it(module)
+    record = StepRecord(StateDir(module.params["state_dir"]), module.warn)
+    found = result.as_sealed(record, module.params["result"], module.warn)
+    if not found:
+        raise FleetError("The result was changed after its job had ended.", "It is built again.", interrupted=True)
+    layout, sources = found
     # A published wheel brings its libraries; one that pip compiled here, such as h5py, uses the system's.
     published = [place for place in layout["required"] if "-linux_" not in place]
     needs = outside_needs(read_result(layout, sources, published, module.tmpdir).values())

@@ -27,7 +27,7 @@ def visit(module):
     states.sort(key=lambda state: os.stat(state.journal).st_mtime)
     if module.params["stop"]:
         stopped = [state.name for state in states if (state.is_alive() if module.check_mode else runs.stop(state))]
-        return {"changed": bool(stopped), "stopped": stopped}
+        return {"changed": bool(stopped), "stopped": stopped, "outcome": {"duty": "stop" if stopped else ""}}
     jobs = [describe(state, run) for state in states for run in [runs.look(state)] if run]
     root = module.params["artifacts_dir"] or ""
     installed = {name: links.target_of(os.path.join(root, name), links.CURRENT) for name in links.installed_in(root)}

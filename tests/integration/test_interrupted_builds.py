@@ -56,7 +56,7 @@ def link(board):
 
 
 @contextmanager
-def controller_in_mid_build(board, tmp_path):
+def controller_in_mid_build(board, tmp_path, **overrides):
     """A running build.yml, which is killed afterwards, and the file of its output."""
     board.run(f"rm -f /tmp/waiting /tmp/gate {WORK}/source/bazel-genfiles/nvcc_version.txt")
     inventory, log = lab.write_inventory(tmp_path / "hosts.yml", [board]), tmp_path / "controller.log"
@@ -66,7 +66,7 @@ def controller_in_mid_build(board, tmp_path):
         "-i",
         inventory,
         "-e",
-        json.dumps(variables(), default=str),
+        json.dumps(variables(**overrides), default=str),
     ]
     with open(log, "w") as output:
         streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
@@ -93,6 +93,7 @@ def test_other_settings_are_refused_and_stop_restores_the_link(board, tmp_path):
 
     stopped = run_playbook("stop", [board])
     assert stopped.returncode == 0, stopped.stdout
+    assert "its job was stopped" in stopped.stdout
     assert link(board) == DEFAULT
     assert jetson_tools.state(board) == ["1", "scaling"]
     assert board.run("pgrep -x 'java|sleep' -u builder", check=False).stdout == ""
@@ -108,7 +109,12 @@ def test_the_build_ends_and_restores_the_link_without_the_controller(board, tmp_
 
 @pytest.mark.slow
 def test_a_host_that_goes_down_is_waited_for_and_its_build_resumes(board, tmp_path):
-    with controller_in_mid_build(board, tmp_path) as (controller, log):
+    own = {"tensorflow_extra_flags": "--copt=-DGOES_DOWN"}
+    # The latest actions before a power cut may be redone, so these are finished by an earlier job.
+    with controller_in_mid_build(board, tmp_path, **own):
+        wait_until(lambda: not board.run(f"ls {WORK}/source/bazel-bin/libminiature.so", check=False).returncode)
+    run_playbook("stop", [board])
+    with controller_in_mid_build(board, tmp_path, **own) as (controller, log):
         board.power_cut()
         wait_until(lambda: controller.poll() is not None or "reconnecting" in log.read_text())
         board.boot()

@@ -75,12 +75,33 @@ def test_an_edit_while_bazel_runs_fails_the_job_and_is_kept_by_the_next(host):
     assert "] *= left" in host.run(f"cat {WORK}/source.kept-1/matmul.cc").stdout
 
 
-def test_a_result_of_make_that_was_changed_before_its_collection_is_built_again(host, tmp_path):
-    recipe = hello.recipe(tmp_path)
-    terminal.run("build", [host], "--tags=build", build_recipe=recipe)
-    host.run("sed -i s/Hello/Jello/ edgebuild/work/hello/source/hello")
+@pytest.mark.parametrize("change", ["sed -i s/Hello/Jello/ hello", "rm b.txt"])
+def test_a_result_of_make_that_was_changed_before_its_collection_is_built_again(host, tmp_path, change):
+    artifacts = [{"files": "hello", "into": "bin"}, {"files": "*.txt", "into": "share"}]
+    recipe = hello.recipe(tmp_path, artifacts=artifacts, package_command="touch a.txt b.txt")
+    assert "nothing was installed" in terminal.run("build", [host], "--tags=build", build_recipe=recipe)
+    host.run(f"cd edgebuild/work/hello/source && {change}")
     assert "The result was changed after its job had ended." in terminal.run("build", [host], build_recipe=recipe)
     assert hello.says(host) == "Hello, world"
+    assert host.run("ls .local/opt/hello/current/share").stdout.split() == ["a.txt", "b.txt"]
+
+
+@pytest.mark.slow
+def test_neither_a_file_added_while_bazel_runs_nor_the_builders_bazelrc_gets_into_the_result(host):
+    variables = miniature.variables(
+        tensorflow_extra_fixups=[gate.FIXUP],
+        tensorflow_targets="//:libminiature.so //:gate",
+        tensorflow_artifacts=[*SETTINGS["tensorflow_artifacts"], {"files": "*.cc", "into": "src"}],
+    )
+    host.run("echo 'build --copt=--no-such-option' > .bazelrc")
+    with gate.closed(host), terminal.started("build", [host], **variables) as build:
+        build.wait_until(lambda: gate.is_reached(host))
+        host.run(f"cd {WORK}/source && touch mine.cc notes.txt")
+        gate.let_through(host)
+        assert "was changed while the job ran: mine.cc." in build.finish(expect=2).partition("\nFLEET ")[2]
+    terminal.run("build", [host], **variables)
+    assert "mine.cc" not in host.run("ls .local/opt/miniature/current/src").stdout
+    assert "mine.cc" in host.run(f"ls {WORK}/source.kept-1").stdout
 
 
 PACKAGED = {

@@ -144,6 +144,7 @@ LOGS = {
     "system_library_missing": [
         "./client: error while loading shared libraries: libsox.so.3: cannot open shared object file: No such file",
         "api.h:2:10: fatal error: hdf5.h: No such file or directory",
+        "hello.c:1:10: fatal error: stdio.h: No such file or directory",
     ],
     "glibc_gettid_conflict": ["log_linux.c:4:13: error: static declaration of 'gettid' follows non-static declaration"],
     "undefined_symbol_link": [

@@ -53,7 +53,12 @@ def test_the_builder_is_the_running_then_the_busy_the_named_the_begun_and_the_st
         ("running", host(SMALL, {"digest": digest_of(build.job), "running": True})),
     ):
         plans[name] = added
-        assert builder(fleet(plans)) == name
+        planner = fleet(plans)
+        if name == "busy":
+            assert set(planner.refusals) == set(plans)
+            assert "busy is running a build of" in planner.refusals["named"].evidence[0]
+        else:
+            assert builder(planner) == name
 
 
 def test_work_for_another_key_does_not_count_as_begun():

@@ -52,6 +52,7 @@ CHANGES = {
     "cuda_toolkit_source": SOURCE,
     "gcc_versions": ">=7",
     "python_versions": ">=3.6",
+    "generated": ["version.h"],
     "disk": "1G",
     "memory": "1G",
 }

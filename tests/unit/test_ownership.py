@@ -115,6 +115,7 @@ class Board:
         """A job up to its compile, and the steps that come `then`."""
         tree = str(self.work / "source")
         watch = {"tree": tree, "after": ["source"], "packaging_job": f"{self.home}/runs/demo-package"}
+        watch.update(generated=[], only_unpacked=False)
         tidy, listing = (steps.step(kind, kind, "checking", **watch) for kind in ("tidy", "listing"))
         work = {"path": str(self.work), "commands": {"bazel": SCRIPT}, "artifacts": list(artifacts), "marks": []}
         job_steps = [tidy, steps.tree("source", "demo.tar", tree, source_id, []), listing, *then]

@@ -8,6 +8,7 @@ import yaml
 from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import FleetError
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes import recipe_files, speech_schema
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.inputs import recipe_for_host
+from lab.cache import call
 from support.boards import draft_for, job_for, plan_for, steps_for
 
 STUBS = "-L/usr/local/cuda/lib64 -L/usr/local/cuda/lib64/stubs"
@@ -64,8 +65,11 @@ def test_the_decoder_can_be_left_out(board, recipe, off):
 
 def test_a_users_make_variables_keep_what_the_link_needs():
     given = {"EXTRA_LDFLAGS": "-L/opt/sox/lib", "SOX_LDFLAGS": "-l:libsox.a"}
-    argv = steps_for(NANO, "deepspeech-0.9", deepspeech_make_variables=given)["client"]["argv"]
-    assert {f"EXTRA_LDFLAGS={STUBS} {RPATH} -L/opt/sox/lib", "SOX_LDFLAGS=-l:libsox.a"} <= set(argv)
+    step = steps_for(NANO, "deepspeech-0.9", deepspeech_make_variables=given)["client"]
+    makefile = "SOX_LDFLAGS = upstream\n$(info $(value EXTRA_LDFLAGS)|$(SOX_LDFLAGS))\ndeepspeech:;"
+    said = call(*step["argv"], "--file=-", input=makefile, env=step["environment"])
+    assert f"{STUBS} {RPATH} -L/opt/sox/lib|-l:libsox.a\n" in said
+    assert "libsox.a" not in str(step["argv"])
 
 
 @pytest.mark.parametrize(

@@ -451,6 +451,7 @@ KINDS = [
         "to tensorflow_packages, or correct the path in which it is looked for.",
         [
             Sign("error", line=r"error: \W?(?:hdf5|sox|zlib|bzlib|lzma|ffi|openssl/\w+)\.h\W{1,3}(?:%s)" % _MISSING),
+            Sign("error", line=r"error: \W?(?:stdio|stdlib|string|limits|features)\.h\W{1,3}(?:%s)" % _MISSING),
             Sign("cannot find -l", line=_LINKER),
             # Build scripts probe for libraries, and go on without them.
             Sign("cannot open shared object file", line=r"^(?!.*ignored\.$)", weak=True),

@@ -23,7 +23,7 @@ def build(job, step):
         return False
     job.begin(step["name"])
     sample = job.supervisor.sample()
-    jobs = int(max(1, min(sample.cores, sample.room_mb // _MB_PER_JOB)))
+    jobs = int(max(1, min(step["most_jobs"] or sample.cores, sample.cores, sample.room_mb // _MB_PER_JOB)))
     while not _fits(job.supervisor, job.with_proxy(step), jobs):
         jobs //= 2
     check_exit(job.supervisor, "make")

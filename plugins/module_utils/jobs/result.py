@@ -8,13 +8,14 @@ from ..artifacts.gather import Match, gather, select
 from ..artifacts.matching import matches
 from ..artifacts.unpacking import installed_tree
 from ..artifacts.wheels import project_of
+from ..errors import FleetError
 
 MYPY = False
 if MYPY:
-    from typing import Any, Callable, Dict, Tuple  # noqa: F401
+    from typing import Any, Callable, Dict, Optional, Tuple  # noqa: F401
 
     from ..artifacts.layout import Layout  # noqa: F401
-    from .job import Job, Step  # noqa: F401
+    from .job import Job, Step, StepRecord  # noqa: F401
 
 SEAL = "seal"
 
@@ -28,8 +29,31 @@ def check_exports(job, step):
 def seal(job, step):
     # type: (Job, Step) -> bool
     """Records the result's checksum, since it may be collected hours later."""
-    job.finish(SEAL, layouts.checksum(describe(step, job.supervisor.note)[0]))
+    job.finish(SEAL, layouts.checksum(describe(step, job.supervisor.note)[0]), _origin(job))
     return False
+
+
+def recheck(job, step):
+    # type: (Job, Step) -> bool
+    """No tool notices every file that was taken from a finished result, so a changed one gets a fresh tree."""
+    if job.record.versions([SEAL]) == [_origin(job)] and not as_sealed(job.record, step, job.supervisor.note):
+        job.spent_trees.add(step["root"])
+    return False
+
+
+def as_sealed(record, step, warn):
+    # type: (StepRecord, Step, Callable[[str], None]) -> Optional[Tuple[Layout, Dict[str, str]]]
+    """The result's description, unless it has changed since its job."""
+    try:
+        found = describe(step, warn)
+    except FleetError:
+        return None
+    return found if record.made_from(SEAL) == layouts.checksum(found[0]) else None
+
+
+def _origin(job):
+    # type: (Job) -> str
+    return "%s %s" % (job.key, job.record.versions(["source"])[0])
 
 
 def describe(step, warn):

@@ -2,6 +2,7 @@
 
 from __future__ import absolute_import, division, print_function
 
+import os
 import re
 
 from ansible.module_utils.common.text.converters import to_native
@@ -21,6 +22,11 @@ if MYPY:
     from ..governor.supervisor import Supervisor  # noqa: F401
     from .job import Step  # noqa: F401
 
+# All that a recipe's job keeps of the login's variables. The others, such as CFLAGS, are in no build key.
+_INHERITED = re.compile(
+    r"(?i)(HOME|USER|LOGNAME|PATH|SHELL|TZ|LANG|JAVA_HOME|SSH_AUTH_SOCK|NETRC|.*_PROXY|.*_CA_BUNDLE|.*SSL_CERT_.*)$"
+    r"|(LC|PIP|GIT|XDG|BAZELISK|EDGEBUILD)_"
+)
 _KINDS = {
     "jdk": jdk.provide,
     "mirror": placing.unpack_mirror,
@@ -34,6 +40,7 @@ _KINDS = {
     "command": commands.run,
     "wheels": commands.gather_wheels,
     "exports": result.check_exports,
+    "recheck": result.recheck,
     "seal": result.seal,
     "bazel_install": install_step.provide,
     "bazel_fetch": bazel.fetch,
@@ -58,6 +65,8 @@ def due(steps):
 def run(supervisor, request):
     # type: (Supervisor, Dict[str, Any]) -> Dict[str, Any]
     job, changed = Job(supervisor, request), False
+    for name in [name for name in os.environ if request["work"] and not _INHERITED.match(name)]:
+        del os.environ[name]
     for step in request["steps"]:
         supervisor.begin_step(step["label"], step.get("memory_limit_mb"))
         try:

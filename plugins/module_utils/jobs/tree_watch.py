@@ -1,6 +1,6 @@
 """The steps by which one key gives one set of files, whatever was done in the source tree before or meanwhile.
 
-They rest on a listing of the tree as it was once configured. Bazel changes no file in it, and packaging only adds some.
+They rest on a listing of the tree as it was once configured. A build changes no file in it, and only adds some.
 """
 
 from __future__ import absolute_import, division, print_function
@@ -8,16 +8,19 @@ from __future__ import absolute_import, division, print_function
 import os
 import re
 import stat
+from fnmatch import fnmatchcase
 
+from ..artifacts.matching import matches
 from ..errors import FleetError
 from ..files import remove_tree, write_atomically
+from ..layout import STAMP
 from ..ledger import from_text, to_text
 from ..records import TEXT, read_or_set_aside, sealed
 from .source import is_edited, ledger_for
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, List  # noqa: F401
+    from typing import Any, Dict, List, Optional  # noqa: F401
 
     from .job import Job, Step  # noqa: F401
 
@@ -40,11 +43,11 @@ def tidy(job, step):
         job.spent_trees.update([tree] if os.path.isdir(step["packaging_job"]) and not job.record.has("source") else [])
         return False
     found = _listing(tree)
-    edited = _edited(record["listing"], found)
+    edited = _edited(record["listing"], found, step)
     if edited:
         ledger.add_theirs(name, edited)
         job.spent_trees.add(tree)
-    elif record["key"] != job.key and not is_edited(ledger, name):
+    elif record["key"] != job.key and not (step["only_unpacked"] or is_edited(ledger, name)):
         for added in sorted(set(found) - set(record["listing"])):
             if not any((path + "/").startswith(from_text(added) + "/") for path in ledger.noted(name)):
                 remove_tree(os.path.join(tree, from_text(added)))
@@ -56,14 +59,24 @@ def tidy(job, step):
 def take_listing(job, step):
     # type: (Job, Step) -> bool
     if not _read(job, step):
-        _write(job, step, _listing(step["tree"]))
+        # make rewrites much of what configure has written, such as automake's .deps.
+        unpacked_at = os.lstat(os.path.join(step["tree"], STAMP)).st_ctime if step["only_unpacked"] else None
+        _write(job, step, _listing(step["tree"], unpacked_at))
     return False
 
 
 def refuse_edits(job, step):
     # type: (Job, Step) -> bool
     """After the compile."""
-    _refuse(step["tree"], _edited(_read(job, step).get("listing", {}), _listing(step["tree"])))
+    tree, record = step["tree"], _read(job, step)
+    before, now = record.get("listing", {}), _listing(tree)
+    # Once the compile has passed here, packaging may have added files.
+    added = [from_text(path) for path in sorted(now) if now[path] and path not in before and not record.get("passed")]
+    shipped = [path + "/" for pattern in step["shipped"] for path, dummy in matches(tree, pattern)]
+    strays = [path for path in _not_generated(added, step) if ("%s/%s/" % (tree, path)).startswith(tuple(shipped))]
+    _refuse(tree, _edited(before, now, step) + (strays if record else []))
+    if record and not record.get("passed"):
+        _write(job, step, before, passed=True)
     return False
 
 
@@ -84,26 +97,32 @@ def _refuse(tree, paths):
         raise FleetError(
             "%s was changed while the job ran: %s." % (tree, ", ".join(paths[:_MOST_NAMES])),
             "Run the same command again, which moves the change aside and redoes only what it affects. "
-            "To build with it, make it a fix-up. A build's own rules must not change its source.",
+            "To build with it, make it a fix-up. If the build itself writes such a file, list it under `generated`.",
         )
 
 
-def _listing(tree):
-    # type: (str) -> Listing
+def _listing(tree, until=None):
+    # type: (str, Optional[float]) -> Listing
     """Each file's size and time, and nothing but the name of a folder or a link."""
     listing = {}
     for folder, folders, files in os.walk(tree):
         for path in (os.path.join(folder, name) for name in folders + files):
             status = os.lstat(path)
             is_file = stat.S_ISREG(status.st_mode)
-            listing[to_text(path[len(tree) + 1 :])] = [status.st_size, int(status.st_mtime)] if is_file else []
+            if until is None or status.st_ctime <= until:
+                listing[to_text(path[len(tree) + 1 :])] = [status.st_size, int(status.st_mtime)] if is_file else []
     return listing
 
 
-def _edited(before, now):
-    # type: (Listing, Listing) -> List[str]
-    changed = [path for path in sorted(before) if before[path] not in ([], now.get(path))]
-    return [from_text(path) for path in changed if not _REWRITTEN_BY_TOOLS.match(path)]
+def _edited(before, now, step):
+    # type: (Listing, Listing, Step) -> List[str]
+    return _not_generated([from_text(path) for path in sorted(before) if before[path] not in ([], now.get(path))], step)
+
+
+def _not_generated(paths, step):
+    # type: (List[str], Step) -> List[str]
+    paths = [path for path in paths if not _REWRITTEN_BY_TOOLS.match(path)]
+    return [path for path in paths if not any(fnmatchcase(path, pattern) for pattern in step["generated"])]
 
 
 def _path(job):
@@ -118,7 +137,7 @@ def _read(job, step):
     return record if record and record["versions"] == job.record.versions(step["after"]) else {}
 
 
-def _write(job, step, listing):
-    # type: (Job, Step, Listing) -> None
+def _write(job, step, listing, passed=False):
+    # type: (Job, Step, Listing, bool) -> None
     record = {"format": 1, "key": job.key, "versions": job.record.versions(step["after"]), "listing": listing}
-    write_atomically(_path(job), sealed(record))
+    write_atomically(_path(job), sealed(dict(record, passed=passed)))

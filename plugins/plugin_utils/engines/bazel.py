@@ -108,4 +108,4 @@ def build_step(name: str, recipe: Recipe, site: Site, **changes: Any) -> Step:
 
 def _startup_flags(recipe: Recipe, site: Site) -> list[str]:
     folders = [f"--output_user_root={site.builder.build_dir}/bazel", f"--output_base={site.work}/output"]
-    return [*folders, *recipe["startup_flags"]]
+    return [*folders, *site.tools.startup_flags, *recipe["startup_flags"]]

@@ -20,7 +20,7 @@ _WORDS = ("flags", "cuda_flags", "extra_flags", "startup_flags", "package_comman
 _VARIABLES = ("configure", "environment", "make_variables")
 
 _DIGEST = re.compile(r"<digest [0-9a-f]{12}>")
-_FLAG = re.compile(r"--[a-z_]+(=|$)")
+_FLAG = re.compile(r"--[a-z_]+(=|$)|[A-Z][A-Z_]*=(?=[^=])")
 _PROGRAM = re.compile(r"[\w./{}-]+")
 _REQUIREMENT = re.compile(r"[\w.\[\],<>=!~*+;'\"() -]+")
 _PROJECT = re.compile(r"[\w.\[\],-]+ *@ *(?=[\w+]+://)|--[a-z-]+=")

@@ -113,6 +113,9 @@ class FleetPlanner:
             return []
         if not self.builds:
             return [Problem(f"The store has no {group.name}.", "Run build.yml, or check build_store.")]
+        if team and team[0].work == "busy":
+            cause = f"{team[0].host} is running a build of {group.recipe} with other settings."
+            return [Problem(cause, "Let it finish, or end it with stop.yml, then run this again.")]
         if plan.wish or (plan.wish is None and not team):
             return list(plan.problems)
         cause = f"No host of the group {group.name} may and can build it."

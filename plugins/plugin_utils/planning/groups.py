@@ -9,7 +9,7 @@ from ..records import Problem
 from .orders import Share
 
 STAGES = ("prepare", "build", "collect", "install")
-# A job with other settings must be met, and refuse this one.
+# A job with other settings must be met, so that this one is refused.
 _WORK_THAT_COUNTS_MOST = {"ready": 2, "busy": 1}
 
 

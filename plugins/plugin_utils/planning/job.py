@@ -65,14 +65,16 @@ class JobPlanner:
     def job(self, key: str, goal: Goal, lease: str = "", mirror_packages: tuple[str, ...] = ()) -> Job:
         """What is quick and may fail comes first, and what needs the network before the compile."""
         recipe, site, builder, speech = self._recipe, self.site, self.site.builder, self._speech
-        found = [*self._from_the_fleet(), *self._sources(key), *self.python.for_the_build()]
+        finishing = self._finishing() if goal == "store" else []
+        found = [{**seal, "kind": "recheck", "name": "recheck"} for seal in finishing[-1:]]
+        found += [*self._from_the_fleet(), *self._sources(key), *self.python.for_the_build()]
         found += self.python.gather(goal == "mirror") if goal != "tree" else []
         found += [*site.tools.steps, _unvisited(site.source), *self._configuring(key)]
         found += self._engine.fetch_steps(recipe, site, goal == "mirror")
         if goal == "mirror":
             found += self._engine.mirror_steps(site, key, mirror_packages)
         else:
-            found += self._compiling(key) + (self._finishing() if goal == "store" else [])
+            found += self._compiling(key) + finishing
         python = {"python": f'#!/bin/sh\nexec {shlex.quote(site.interpreter)} "$@"\n'} if site.interpreter else {}
         work = {
             "path": site.work,
@@ -123,22 +125,22 @@ class JobPlanner:
         options = {"members": recipe["unpack"], "spoilt_by": "compile" if in_tree else ""}
         unpack = steps.tree("source", recipe["source"]["name"], site.source, self._id(key), self._fixups(), **options)
         tidy = self._watch("tidy", packaging_job=site.state_dir("package"))
-        return [*tidy, unpack, *(self._speech.sources() if self._speech else [])]
+        return [tidy, unpack, *(self._speech.sources() if self._speech else [])]
 
     def _configuring(self, key: str) -> list[Step]:
         """Skipped while its inputs are the same: up to TensorFlow 1.0, every configure wipes the build."""
         if self._configure is None:
-            return self._watch("listing")
+            return [self._watch("listing")]
         site, argv = self.site, ["bash", "./configure"]
         options = {"creates": [self._recipe["configure_creates"]], "inputs": [self._id(key), site.tools.program]}
         options.update(after=["source"], own_job=site.state_dir("configure"))  # type: ignore[call-overload]
         configure = steps.command("configure", "./configure", argv, site.source, self._configure, **options)
-        return [configure, *self._watch("listing")]
+        return [configure, self._watch("listing")]
 
     def _compiling(self, key: str) -> list[Step]:
         recipe, site, speech = self._recipe, self.site, self._speech
-        found = self._engine.compile_steps(recipe, site)
-        found += self._watch("unedited") + ([_unvisited(speech.tree), *speech.linking()] if speech else [])
+        found = [*self._engine.compile_steps(recipe, site), self._watch("unedited")]
+        found += [_unvisited(speech.tree), *speech.linking()] if speech else []
         if recipe["package_command"]:
             argv = [word.replace("{source}", site.source) for word in recipe["package_command"]]
             wheels = [artifact["files"] for artifact in recipe["artifacts"] if artifact["files"].endswith(".whl")]
@@ -152,10 +154,12 @@ class JobPlanner:
         wheelhouse = f"{site.work}/wheelhouse" if makes_wheel(self._recipe) else ""
         return [*self.python.for_the_result(), steps.step("seal", "seal", "checking", wheelhouse=wheelhouse, **result)]
 
-    def _watch(self, kind: str, **options: object) -> list[Step]:
-        """A tool that writes into its source gets a new tree for each key instead."""
-        step = steps.step(kind, kind, "checking", tree=self.site.source, after=["source", "configure"], **options)
-        return [] if self._engine.builds_in_the_tree else [step]
+    def _watch(self, kind: str, **options: object) -> Step:
+        recipe, in_tree = self._recipe, self._engine.builds_in_the_tree
+        # What a tool adds to its own tree cannot be told from what people add.
+        shipped = [] if in_tree else [artifact["files"] for artifact in recipe["artifacts"]]
+        options.update(tree=self.site.source, generated=recipe["generated"], only_unpacked=in_tree, shipped=shipped)
+        return steps.step(kind, kind, "checking", after=["source", "configure"], **options)
 
     def _fixups(self) -> list[Step]:
         return [fixup for fixup in self._recipe["fixups"] if "repository" not in fixup]

@@ -23,7 +23,8 @@ Parts = Data
 
 # Any other key of a recipe is in the build key, also one that is added later. docs/fleet.md gives the reasons.
 _ONLY_CHOOSE = ("extends", "shipped", "family", "release", "requires", "variants", "gcc_versions", "python_versions")
-_NOT_DECIDING = (*_ONLY_CHOOSE, "description", "disk", "memory", "smoke_test", "configure_creates", "bazel_method")
+_ONLY_CHECK = ("smoke_test", "configure_creates", "generated")
+_NOT_DECIDING = (*_ONLY_CHOOSE, *_ONLY_CHECK, "description", "disk", "memory", "bazel_method")
 _ONLY_WITH_CUDA = ("cuda_flags", "cuda_version", "cuda_toolkit_source", "cuda_options", "cudnn_version", "cudnn_path")
 _MERGED_INTO_OTHERS = ("extra_flags", "python_constraints")
 _ABOUT_RESOURCES = re.compile(r"--(no)?(remote_|local_|jobs|disk_cache|repository_cache|distdir|bes_)|-j")
@@ -101,11 +102,13 @@ def _inputs(fitted: Recipe, python: Facts | None) -> Parts:
     left_out = (*_NOT_DECIDING, *_ONLY_WITH_CUDA, *_MERGED_INTO_OTHERS)
     is_wheel, speech = bool(python and makes_wheel(fitted)), fitted["speech"]
     pins = pins_for(fitted, python["version"]) if python and is_wheel else []
+    flags = fitted["flags"] + (fitted["cuda_flags"] if fitted["cuda"] else []) + fitted["extra_flags"]
     return {
         **{name: value for name, value in fitted.items() if name not in left_out},
         **_tree(fitted),
         **(_cuda_inputs(fitted) if fitted["cuda"] else {}),
-        "flags": _deciding(fitted["flags"] + (fitted["cuda_flags"] if fitted["cuda"] else []) + fitted["extra_flags"]),
+        # Many a Makefile gives another result with -j1.
+        "flags": _deciding(flags) if fitted["engine"] == "bazel" else flags,
         "configure": _variables(fitted["configure"] or {}),
         "skips_configure": fitted["configure"] is False,
         "environment": _variables(fitted["environment"]),

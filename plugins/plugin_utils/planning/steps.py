@@ -39,6 +39,7 @@ class Tools:
     steps: tuple[Step, ...] = ()
     files: tuple[File, ...] = ()
     program: str = ""
+    startup_flags: tuple[str, ...] = ()
     environment: dict[str, str] = field(default_factory=dict)
     packages: tuple[str, ...] = ()
     disk_mb: int = 0

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from ...module_utils.cuda.record import LINK
 from ...module_utils.cuda.unpack import library_folder
 from ..engines.bazel import build_step
+from ..engines.make import with_assignments
 from ..planning import steps
 from ..planning.key import pin_of
 from ..planning.model import File, Step
@@ -99,11 +100,13 @@ class Speech:
     def _make(self, name: str, folder: str, goals: list[str], creates: str, variables: Data) -> Step:
         site, gcc = self.site, self.site.environment.get("CC")
         shared = {"TARGET": "host", "TFDIR": site.source, **({"CC": gcc, "CXX": cxx_beside(gcc)} if gcc else {})}
-        argv = ["make", *goals, *_assignments({**shared, **variables}, self.settings["make_variables"])]
+        ours, given = {**shared, **variables}, self.settings["make_variables"]
+        argv = ["make", *goals, *(f"{name}={value}" for name, value in ours.items() if name not in given)]
+        environment = with_assignments(site.environment, _assignments(ours, given))
         chdir = posixpath.normpath(f"{self.tree}/native_client/{folder}")
         limit_mb = site.builder.memory_limit_mb
         options = {"creates": [creates], "after": ["speech", "compile"], "memory_limit_mb": limit_mb}
-        return steps.command(name, f"make ({name})", argv, chdir, site.environment, **options)
+        return steps.command(name, f"make ({name})", argv, chdir, environment, **options)
 
     def _git(self) -> str:
         """Upstream stamps its versions with `git describe`, which fails without history. The pins answer instead."""
@@ -121,7 +124,7 @@ class Speech:
 def _assignments(variables: Data, given: Data) -> list[str]:
     """A user's EXTRA_ variable adds to ours, which the link needs. Any other replaces."""
     added = {name: f"{variables[name]} {given[name]}" for name in given if name in variables and "EXTRA_" in name}
-    return [f"{name}={value}" for name, value in {**variables, **given, **added}.items()]
+    return [f"{name}={value}" for name, value in {**given, **added}.items()]
 
 
 def _cuda_libraries(architecture: str) -> dict[str, str]:

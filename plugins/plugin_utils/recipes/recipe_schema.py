@@ -132,6 +132,7 @@ PROPERTIES: dict[str, tuple[Reader, Any]] = {
     "cuda_toolkit_source": (_source, None),
     "gcc_versions": (values.version_range, ""),
     "python_versions": (values.version_range, ""),
+    "generated": (values.words, []),
     "speech": (speech_schema.read_speech, None),
     "disk": (parse_size_mb, 0),
     "memory": (parse_size_mb, 0),

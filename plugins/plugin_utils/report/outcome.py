@@ -27,7 +27,7 @@ class Outcome:
     name: str = ""
     board: Data = field(default_factory=dict)
     groups: tuple[str, ...] = ()
-    # build, help, or start for a job that the run has not waited for.
+    # build, help, stop, or start for a job that the run has not waited for.
     duty: str = ""
     installed: dict[str, str] = field(default_factory=dict)
     smoke_test: tuple[str, ...] = ()

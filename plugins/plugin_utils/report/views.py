@@ -32,6 +32,9 @@ def state_words(run: Run, host: Outcome) -> str:
     words += [_job_words(job) for job in jobs if run.playbook == "status" or job["outcome"] == "built"]
     words += ["helped to build"] * (host.duty == "help")
     words += ["building; the same command collects the result"] * (host.duty == "start")
+    words += ["its job was stopped"] * (host.duty == "stop")
+    is_passed_over = run.playbook in ("build", "install") and not (run.check or host.installed or host.duty == "start")
+    words += ["nothing was installed"] * bool(is_passed_over and host.groups and host.outcome == "ok")
     words += [f"has {name} {version}" for name, version in host.installed.items()]
     return "; ".join(words) or ("idle" if run.playbook == "status" else "ok")
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ...module_utils.errors import FleetError
 from ...module_utils.governor.task import read_memory_limit
+from ...module_utils.versions import version_tuple
 from .. import values
 from ..inventory.settings import host_path, store_folder
 from ..planning import steps
@@ -20,7 +21,7 @@ from .jdk_choice import choose_jdk
 from .toolchain import Facts, with_compiler
 
 _METHODS = {
-    "binary": "the official binary",
+    "binary": "{whose} binary",
     "bazelisk": "through Bazelisk",
     "bootstrap": "bootstrapped from source with JDK {jdk}",
     "existing": "the host's own",
@@ -75,15 +76,18 @@ def bazel_tools(choice: Data, board: Facts, survey: Facts, variable: Variables) 
         files += [File(step["stored"], path=stored, replaces=step["source"])] if stored else []
         keepsakes = {tools.program: stored} if stored else {}
         tools = replace(tools, steps=jdk.steps, files=jdk.files, facts=jdk.facts, keepsakes=keepsakes)
+    whose = "bazel_source's" if variable("bazel_source") else "the official"
     return replace(
         tools,
         steps=(*tools.steps, {**step, "files": [file.name for file in files], **_limit(method, variable)}),
         files=(*tools.files, *files),
         environment=step["environment"],
+        # The builder's ~/.bazelrc is in no build key.
+        startup_flags=("--nohome_rc",) * (version_tuple(version) >= (0, 19)),
         packages=tuple(choice["packages"]),
         disk_mb=choice["disk_mb"],
         memory_mb=choice["memory_mb"],
-        line=f"Bazel {version}, {_METHODS[method].format(**choice)}",
+        line=f"Bazel {version}, {_METHODS[method].format(**choice, whose=whose)}",
         facts={**tools.facts, "bazel_path": tools.program, "bazel_environment": step["environment"]},
     )
 
