@@ -12,7 +12,7 @@ description:
   - The build goes on when the connection is lost. The same task joins it, or resumes it after a reboot.
 author: edgebuild.fleet maintainers (!UNKNOWN)
 version_added: 0.1.0
-extends_documentation_fragment: [edgebuild.fleet.governed, edgebuild.fleet.discreet]
+extends_documentation_fragment: edgebuild.fleet.governed
 options:
   workspace:
     description: The Bazel workspace.

@@ -11,7 +11,7 @@ description:
     before it exhausts the host's memory. Its standard input is empty.
 author: edgebuild.fleet maintainers (!UNKNOWN)
 version_added: 0.1.0
-extends_documentation_fragment: [edgebuild.fleet.governed, edgebuild.fleet.discreet]
+extends_documentation_fragment: edgebuild.fleet.governed
 options:
   argv:
     description: The command. No shell reads it. Needed unless O(state=stopped).

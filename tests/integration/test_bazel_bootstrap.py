@@ -16,6 +16,7 @@ BAZEL = f"/home/builder/edgebuild/tools/bazel/{bazel_source.VERSION}/bin/bazel"
 WORK = f"edgebuild/tmp/bazel-{bazel_source.VERSION}"
 RUN = f"edgebuild/runs/bazel-{bazel_source.VERSION}"
 KEEP_FACTS = {"copy": {"content": "{{ bazel_environment | to_json }}", "dest": "~/environment.json", "mode": "0644"}}
+KEEP_FACTS["changed_when"] = False
 PLAYS = [{"hosts": "all", "gather_facts": False, "roles": ["edgebuild.fleet.bazel"], "post_tasks": [KEEP_FACTS]}]
 
 

@@ -20,7 +20,7 @@ from .matching import is_real_folder, matches, names_in
 
 MYPY = False
 if MYPY:
-    from typing import Any, Callable, Dict, Iterator, List, Optional, Tuple  # noqa: F401
+    from typing import Callable, Dict, List, Optional, Tuple  # noqa: F401
 
     from .layout import Layout  # noqa: F401
 

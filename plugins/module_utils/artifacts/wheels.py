@@ -7,7 +7,7 @@ import re
 
 MYPY = False
 if MYPY:
-    from typing import Dict, List, Tuple  # noqa: F401
+    from typing import Dict, Tuple  # noqa: F401
 
 
 def project_of(path):

@@ -47,9 +47,8 @@ def action_on(action: Action, host: str, variables: Mapping[str, Any], user: Acc
 
     def set_up(plugin: Any, kind: str) -> Any:
         names = constants.config.get_plugin_vars(kind, plugin._load_name)
-        plugin.set_options(
-            task_keys=keywords, var_options={name: variables[name] for name in names if name in variables}
-        )
+        options = {name: variables[name] for name in names if name in variables}
+        plugin.set_options(task_keys=keywords, var_options=options)
         return plugin
 
     transport = variables.get("ansible_connection") or task.connection

@@ -39,9 +39,8 @@ def check_typing(action: FleetAction, task_vars: Data) -> None:
 
 def find_python(action: FleetAction) -> str:
     """One for Ansible's modules, with nothing but a shell."""
-    given = str(
-        action.variable("ansible_python_interpreter") or constants.config.get_config_value("INTERPRETER_PYTHON")
-    )
+    configured = constants.config.get_config_value("INTERPRETER_PYTHON")
+    given = str(action.variable("ansible_python_interpreter") or configured)
     given = "" if given.startswith("auto") else given
     result = action._low_level_execute_command(probe_script(given), sudoable=False)
     if "probed" not in result["stdout"]:

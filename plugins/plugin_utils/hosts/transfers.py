@@ -36,9 +36,8 @@ def located(action: FleetAction, given: object) -> Source:
     if not source.path or os.path.isabs(os.path.expanduser(source.path)):
         return source
     try:
-        return replace(
-            source, path=action._loader.path_dwim_relative_stack(action._task.get_search_path(), "files", source.path)
-        )
+        found = action._loader.path_dwim_relative_stack(action._task.get_search_path(), "files", source.path)
+        return replace(source, path=found)
     except AnsibleFileNotFound:
         return source
 

@@ -172,9 +172,7 @@ class Planner:
             self.draft.object(Problem(cause, f"Install them; Debian calls them {headers}."))
         missing = [] if job.makes_virtualenv(recipe) else missing_python_packages(python, recipe["python_packages"])
         if missing := public_requirements(missing):
-            cause = (
-                f"{python['path']} lacks {', '.join(missing)}, which may be missed only at the final packaging step."
-            )
+            cause = f"{python['path']} lacks {', '.join(missing)}, which may be missed only at the packaging step."
             self.draft.object(Problem(cause, f"Run: {shlex.join([python['path'], '-m', 'pip', 'install', *missing])}"))
 
     def _check_commands(self) -> None:

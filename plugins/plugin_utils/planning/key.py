@@ -175,7 +175,6 @@ def _compiler(path: str, board: Facts) -> str:
 
 def _is_tuned_to_its_host(inputs: Parts) -> bool:
     """TensorFlow's --config=opt means -march=native unless configure is told otherwise."""
-    by_default = (
-        re.search(r"--config[= ]opt\b", " ".join(inputs["flags"])) and "CC_OPT_FLAGS" not in inputs["configure"]
-    )
+    is_optimised = re.search(r"--config[= ]opt\b", " ".join(inputs["flags"]))
+    by_default = is_optimised and "CC_OPT_FLAGS" not in inputs["configure"]
     return bool(by_default or re.search(r"-m(arch|cpu|fpu)=native|native_arch", json.dumps(inputs)))

@@ -55,10 +55,9 @@ def _got_over(failure: Problem) -> Problem:
 
 
 def _failed_job(host: Outcome) -> list[Problem]:
-    evidence = [
-        (job, job.get("diagnosis", {}).get("evidence", [])) for job in host.jobs[-1:] if job["outcome"] == "failed"
-    ]
-    return [problem_in({**job, "cause": "\n".join([job["cause"], *lines])}) for job, lines in evidence]
+    failed = [job for job in host.jobs[-1:] if job["outcome"] == "failed"]
+    causes = ["\n".join([job["cause"], *job.get("diagnosis", {}).get("evidence", [])]) for job in failed]
+    return [problem_in({**job, "cause": cause}) for job, cause in zip(failed, causes, strict=True)]
 
 
 def _job_words(job: dict[str, Any]) -> str:

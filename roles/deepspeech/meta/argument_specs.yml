@@ -84,69 +84,27 @@ argument_specs:
       deepspeech_artifacts:
         description: What to install besides the library, the client, the wheel and the decoder.
         type: raw
-      deepspeech_compiler:
-        description: Like `tensorflow_compiler`, which is its default.
-        type: raw
-      deepspeech_python:
-        description: Like `tensorflow_python`, which is its default.
-        type: raw
-      deepspeech_compute_capability:
-        description: Like `tensorflow_compute_capability`, which is its default.
-        type: raw
-      deepspeech_cudnn_version:
-        description: Like `tensorflow_cudnn_version`, which is its default.
-        type: raw
-      deepspeech_cudnn_path:
-        description: Like `tensorflow_cudnn_path`, which is its default.
-        type: raw
-      deepspeech_cuda:
-        description: Like `tensorflow_cuda`.
-        type: raw
-      deepspeech_packages:
-        description: Like `tensorflow_packages`.
-        type: raw
-      deepspeech_python_packages:
-        description: Like `tensorflow_python_packages`.
-        type: raw
-      deepspeech_python_constraints:
-        description: Like `tensorflow_python_constraints`.
-        type: raw
-      deepspeech_python_downloads:
-        description: Like `tensorflow_python_downloads`.
-        type: raw
-      deepspeech_keep_answers:
-        description: Like `tensorflow_keep_answers`.
-        type: raw
+      deepspeech_compiler: {type: raw, description: "Like `tensorflow_compiler`, which is its default."}
+      deepspeech_python: {type: raw, description: "Like `tensorflow_python`, which is its default."}
+      deepspeech_compute_capability: {type: raw, description: "Like `tensorflow_compute_capability`, which is its default."}
+      deepspeech_cudnn_version: {type: raw, description: "Like `tensorflow_cudnn_version`, which is its default."}
+      deepspeech_cudnn_path: {type: raw, description: "Like `tensorflow_cudnn_path`, which is its default."}
+      deepspeech_cuda: {type: raw, description: "Like `tensorflow_cuda`."}
+      deepspeech_packages: {type: raw, description: "Like `tensorflow_packages`."}
+      deepspeech_python_packages: {type: raw, description: "Like `tensorflow_python_packages`."}
+      deepspeech_python_constraints: {type: raw, description: "Like `tensorflow_python_constraints`."}
+      deepspeech_python_downloads: {type: raw, description: "Like `tensorflow_python_downloads`."}
+      deepspeech_keep_answers: {type: raw, description: "Like `tensorflow_keep_answers`."}
       deepspeech_python_requirements:
         description: What the finished wheels will require, besides those packages. They are gathered before the compile.
         type: raw
-      deepspeech_virtualenv:
-        description: Like `tensorflow_virtualenv`.
-        type: raw
-      deepspeech_configure:
-        description: Like `tensorflow_configure`.
-        type: raw
-      deepspeech_configure_creates:
-        description: Like `tensorflow_configure_creates`.
-        type: raw
-      deepspeech_environment:
-        description: Like `tensorflow_environment`.
-        type: raw
-      deepspeech_startup_flags:
-        description: Like `tensorflow_startup_flags`.
-        type: raw
-      deepspeech_flags:
-        description: Like `tensorflow_flags`.
-        type: raw
-      deepspeech_cuda_flags:
-        description: Like `tensorflow_cuda_flags`.
-        type: raw
-      deepspeech_extra_flags:
-        description: Like `tensorflow_extra_flags`.
-        type: raw
-      deepspeech_targets:
-        description: Like `tensorflow_targets`.
-        type: raw
-      deepspeech_smoke_test:
-        description: Like `tensorflow_smoke_test`.
-        type: raw
+      deepspeech_virtualenv: {type: raw, description: "Like `tensorflow_virtualenv`."}
+      deepspeech_configure: {type: raw, description: "Like `tensorflow_configure`."}
+      deepspeech_configure_creates: {type: raw, description: "Like `tensorflow_configure_creates`."}
+      deepspeech_environment: {type: raw, description: "Like `tensorflow_environment`."}
+      deepspeech_startup_flags: {type: raw, description: "Like `tensorflow_startup_flags`."}
+      deepspeech_flags: {type: raw, description: "Like `tensorflow_flags`."}
+      deepspeech_cuda_flags: {type: raw, description: "Like `tensorflow_cuda_flags`."}
+      deepspeech_extra_flags: {type: raw, description: "Like `tensorflow_extra_flags`."}
+      deepspeech_targets: {type: raw, description: "Like `tensorflow_targets`."}
+      deepspeech_smoke_test: {type: raw, description: "Like `tensorflow_smoke_test`."}

@@ -5,8 +5,3 @@
     tasks_from: alone
   vars:
     __stages_role: tensorflow
-
-- name: Publish the outcome
-  ansible.builtin.import_role:
-    name: edgebuild.fleet.stages
-    tasks_from: publish

@@ -71,10 +71,8 @@ class Install:
         ledger, names = bazel_ledger(self._folder), [VERIFIED, "bin/bazel", "candidate", "stored", "bazelisk"]
         for name in names[:2] if os.path.lexists(self._record_path) else []:
             if ledger.is_taken(name):
-                warn(
-                    "%s is damaged, or not ours. It was set aside as %s."
-                    % (ledger.path(name), set_aside(ledger.path(name)))
-                )
+                path = ledger.path(name)
+                warn("%s is damaged, or not ours. It was set aside as %s." % (path, set_aside(path)))
         wanted = [name for name in names if name != "bazelisk" or not ledger.is_taken(name)]
         ledger.claim(wanted, "Move it away, or set bazel_dir to a folder of its own.")
 

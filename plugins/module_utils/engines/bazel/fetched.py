@@ -2,7 +2,6 @@
 
 from __future__ import absolute_import, division, print_function
 
-import hashlib
 import json
 import os
 import re
@@ -11,6 +10,7 @@ from ... import records
 from ...errors import FleetError
 from ...files import remove_tree, write_atomically
 from ...fixups import REPOSITORY_NAME, plan_edits
+from ...governor.task import digest_of
 
 MYPY = False
 if MYPY:
@@ -45,10 +45,7 @@ def write_record(output_base, digest, repositories):
 def fingerprints(fixups):
     # type: (Fixups) -> Dict[str, str]
     """For each repository, a hash of its edits."""
-    return {
-        name: hashlib.sha256(json.dumps(_edits_of(name, fixups), sort_keys=True).encode("ascii")).hexdigest()
-        for name in {fixup["repository"] for fixup in fixups}
-    }
+    return {name: digest_of(_edits_of(name, fixups)) for name in {fixup["repository"] for fixup in fixups}}
 
 
 def folder_of(output_base, repository):

@@ -16,7 +16,7 @@ from .bazel_install import Install
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, List, Tuple  # noqa: F401
+    from typing import Dict, List, Tuple  # noqa: F401
 
     from ...jobs.job import Job, Step  # noqa: F401
 
