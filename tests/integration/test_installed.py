@@ -8,7 +8,7 @@ import sys
 import lab
 import pytest
 from lab.cache import call
-from support import miniature
+from support import hello, miniature
 from support.tasks import recap
 
 PRODUCT = "1..6 as 2x3 times 1..6 as 3x2 = [[22, 28], [49, 64]]"
@@ -67,6 +67,17 @@ def test_the_installed_collection_runs_the_demo(repository, tmp_path, tmp_path_f
     output = call("ansible-playbook", *arguments, cwd=tmp_path, env=env)
     assert PRODUCT in output
     assert release == "2.16" or "WARNING" not in output
+
+
+@pytest.mark.parametrize("release", ["2.19", "newest"])
+def test_a_newer_ansible_builds_as_another_user_over_ssh_and_installs_on_a_second_host(tmp_path, release):
+    specs = [hello.builder("able", vars={"build_user": "worker"}), lab.Spec("bare", sudo="none", offline=True)]
+    with lab.hosts(*specs) as hosts:
+        env = {"PATH": f"{ansible(release)}:{lab.environment()['PATH']}"}
+        variables = {"build_recipe": hello.recipe(tmp_path)}
+        result = lab.playbook(lab.REPOSITORY / "build.yml", hosts, "--forks=1", variables=variables, env=env)
+        assert (result.returncode, "WARNING" in result.stdout) == (0, False), result.stdout
+        assert hello.says(hosts[1]) == "Hello, world"
 
 
 @pytest.mark.parametrize("release", ["2.19", "newest"])

@@ -95,3 +95,10 @@ def test_an_edit_while_make_runs_is_not_shipped_and_is_kept_and_other_settings_w
     assert "hello.c" in terminal.run("build", hosts, build_recipe=recipe)
     assert [hello.says(host, "edited") for host in hosts] == ["Hello, world"] * 2
     assert "Mine" in able.run("cat edgebuild/work/edited/source.kept-1/hello.c").stdout
+
+
+def test_a_failure_of_no_known_kind_shows_what_was_said_before_it(hosts, tmp_path):
+    source = hello.archive({"Makefile": "hello:\n\t@echo The licence has run out; exit 3\n"})
+    output = terminal.run("build", hosts[1:], expect=2, build_recipe=hello.recipe(tmp_path, "odd", source=source))
+    summary = output.partition("\nFLEET ")[2]
+    assert (summary.count("The licence has run out"), summary.count("Error 3")) == (1, 1), summary

@@ -47,7 +47,10 @@ def _failure(supervisor, cause):
     # type: (Supervisor, str) -> Exception
     last_lines = []  # type: List[str]
     diagnosis = diagnose(_remembering_last(supervisor.log.new_lines(), last_lines))
-    return failure(cause, dict(diagnosis, evidence=diagnosis["evidence"] or last_lines))
+    # An error of no known kind, such as make's own, mostly has its reason just before it.
+    earlier = [line for line in diagnosis["evidence"] if line not in map(str.strip, last_lines)]
+    evidence = earlier + last_lines if diagnosis["kind"] == "unknown" else diagnosis["evidence"]
+    return failure(cause, dict(diagnosis, evidence=evidence))
 
 
 def is_up_to_date(request):
