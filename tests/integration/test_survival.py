@@ -39,7 +39,7 @@ def test_a_dropped_connection_is_made_again(trial):
 
     logins = trial.host.run("pgrep -u builder sshd", root=True).stdout.split()
     trial.host.run(["kill", "-9", *logins], root=True)
-    controller.wait_for_text("reconnecting")
+    controller.wait_for_text("bazel: ", again=True)
     trial.open_gate()
 
     trial.assert_complete(controller.result())

@@ -171,8 +171,9 @@ class Controller:
         assert self._process.poll() is None, self._log.read_text()
         return found
 
-    def wait_for_text(self, text):
-        self.wait_until(lambda: text in self._log.read_text())
+    def wait_for_text(self, text, again=False):
+        seen = self._log.read_text().count(text) if again else 0
+        self.wait_until(lambda: self._log.read_text().count(text) > seen)
 
     def signal(self, number):
         if self._process.poll() is None:
