@@ -7,12 +7,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import yaml
+from ansible.module_utils.common.yaml import yaml_load
 
 
 @cache
 def pins(tool: str) -> dict[str, Any]:
-    return yaml.safe_load((Path(__file__).parent / "data" / f"{tool}.yml").read_text(encoding="utf-8"))
+    return yaml_load((Path(__file__).parent / "data" / f"{tool}.yml").read_text(encoding="utf-8"))
 
 
 def shipped_checksums() -> set[str]:

@@ -12,13 +12,9 @@ import pytest
 from ansible_collections.edgebuild.fleet.plugins.module_utils import scratch
 from ansible_collections.edgebuild.fleet.plugins.module_utils.artifacts import gather, parcels
 from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import FleetError
-from ansible_collections.edgebuild.fleet.plugins.module_utils.install import links, prefixes
+from ansible_collections.edgebuild.fleet.plugins.module_utils.install import activating, links, prefixes, receiving
 from ansible_collections.edgebuild.fleet.plugins.module_utils.jobs.result import describe
-from ansible_collections.edgebuild.fleet.plugins.modules import (
-    _artifact_activate,
-    _artifact_receive,
-    _artifact_rollback,
-)
+from ansible_collections.edgebuild.fleet.plugins.modules import _artifact_rollback
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.recipe_files import load_recipe
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store import first_format, store
 from support import results
@@ -50,10 +46,10 @@ def install(tmp_path, source):
         given = [dict(zip(("files", "into"), f"{one}>".split(">"), strict=False)) for one in artifacts]
         dest = str(tmp_path / "my opt, too" / "it")
         module = Module(root=str(source), artifacts=given, dest=dest, python=python, cuda=cuda or {})
-        result = _artifact_receive.receive(module)
+        result = receiving.receive(module)
         if test:
             options = {"smoke_test": test, "environment": {}, "names": result["names"]}
-            _artifact_activate.activate(Module(prefix=result["prefix"], **options))
+            activating.activate(Module(prefix=result["prefix"], **options))
         return {**result, "prefix": Path(result["prefix"]), "warnings": module.warnings}
 
     return run

@@ -13,7 +13,7 @@ __artifacts_install:
   python_packages: "{{ [] if artifacts_stored else artifacts_python_packages }}"
   state_dir: "{{ build_dir | default('~/edgebuild') }}/runs/{{ artifacts_name }}-install"
 __artifacts_needs:
-  user: {name: "{{ artifacts_user or 'root' }}", is_login: "{{ not artifacts_user }}"}
+  user: {name: "{{ artifacts_user or 'root' }}", home: "", exists: true, is_login: "{{ not artifacts_user }}"}
   packages:
     manage: "{{ packages_manage | default(true) }}"
     lock_timeout: "{{ packages_lock_timeout | default(1800) }}"

@@ -1,5 +1,3 @@
-#!/usr/bin/python
-# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Puts a result into a prefix that is named for its content, and repairs one that is damaged.
 
 The result is the `artifacts` under `root`, or a stored `layout`. The files of that come as `copies`, by their
@@ -11,25 +9,24 @@ from __future__ import absolute_import, division, print_function
 import os
 import sys
 
-from ..module_utils.artifacts import parcels
-from ..module_utils.artifacts.gather import gather, select
-from ..module_utils.artifacts.layout import version_of
-from ..module_utils.cuda import runtime
-from ..module_utils.discreet import DiscreetModule
-from ..module_utils.errors import FleetError, exit_with
-from ..module_utils.files import file_sha256
-from ..module_utils.fit import judge
-from ..module_utils.fit.contents import read_result
-from ..module_utils.fit.interpreter import describe_interpreter
-from ..module_utils.fit.libraries import Loader
-from ..module_utils.install import prefixes
-from ..module_utils.scratch import scratch_folder, sweep
+from ..artifacts import parcels
+from ..artifacts.gather import gather, select
+from ..artifacts.layout import version_of
+from ..cuda import runtime
+from ..errors import FleetError
+from ..files import file_sha256
+from ..fit import judge
+from ..fit.contents import read_result
+from ..fit.interpreter import describe_interpreter
+from ..fit.libraries import Loader
+from ..scratch import scratch_folder, sweep
+from . import prefixes
 
 MYPY = False
 if MYPY:
     from typing import Any, Dict, List  # noqa: F401
 
-    from ..module_utils.fit.contents import Contents  # noqa: F401
+    from ..fit.contents import Contents  # noqa: F401
 
 
 def receive(module):
@@ -106,25 +103,3 @@ def check_fit(module, loader, files):
             problems += judge.wheel_problems(os.path.basename(place), contents, python, loader)
     if problems:
         raise judge.misfit("The stored result", problems, "Nothing was installed.")
-
-
-def main():
-    # type: () -> None
-    artifact = {"files": {"type": "str", "required": True}, "into": {"type": "str", "default": ""}}
-    options = {
-        "root": {"type": "path"},
-        "artifacts": {"type": "list", "elements": "dict", "default": [], "options": artifact},
-        "dest": {"type": "path", "required": True},
-        "python": {"type": "str", "default": ""},
-        "cuda": {"type": "dict", "default": {}},
-        "layout": {"type": "dict", "default": {}},
-        "format": {"type": "int", "default": 2},
-        "libraries": {"type": "dict", "default": {}},
-        "copies": {"type": "dict"},
-        "parcels": {"type": "list", "elements": "path", "default": []},
-    }
-    exit_with(DiscreetModule(options, supports_check_mode=True), receive)
-
-
-if __name__ == "__main__":
-    main()

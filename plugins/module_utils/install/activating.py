@@ -1,5 +1,3 @@
-#!/usr/bin/python
-# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Runs the `smoke_test`, a Python script's text, in a prefix, and makes that the current one.
 
 A prefix that fails its test is deleted, unless it has passed one before.
@@ -12,12 +10,11 @@ import sys
 
 from ansible.module_utils.common.text.converters import to_native
 
-from ..module_utils import programs
-from ..module_utils.diagnosis.engine import diagnose
-from ..module_utils.discreet import DiscreetModule
-from ..module_utils.errors import FleetError, exit_with
-from ..module_utils.files import read_text, write_atomically
-from ..module_utils.install import links, prefixes
+from .. import programs
+from ..diagnosis.engine import diagnose
+from ..errors import FleetError
+from ..files import read_text, write_atomically
+from . import links, prefixes
 
 MYPY = False
 if MYPY:
@@ -67,18 +64,3 @@ def run_test(module, folder, version):
         "The host keeps what it had. " + (diagnosis["remedy"] if diagnosis["kind"] != "unknown" else ""),
         diagnosis=diagnosis,
     )
-
-
-def main():
-    # type: () -> None
-    options = {
-        "prefix": {"type": "path", "required": True},
-        "smoke_test": {"type": "str", "required": True},
-        "environment": {"type": "dict", "default": {}},
-        "names": {"type": "dict", "default": {}},
-    }
-    exit_with(DiscreetModule(options, supports_check_mode=True), activate)
-
-
-if __name__ == "__main__":
-    main()

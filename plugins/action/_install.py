@@ -1,15 +1,19 @@
-"""Installs a prefix's wheels, tests it, and makes it the current one."""
+"""Installs a result, tests it, and makes it the current one. The task becomes root, which only packages use."""
 
 from __future__ import annotations
 
 import posixpath
+from dataclasses import replace
 from pathlib import Path
 
 from ..module_utils.files import file_sha256
+from ..plugin_utils import values
 from ..plugin_utils.downloads.sources import redact
-from ..plugin_utils.hosts import transfers
+from ..plugin_utils.hosts import receiving, transfers
+from ..plugin_utils.hosts.connections import acting_as
+from ..plugin_utils.hosts.packages import provide_packages
 from ..plugin_utils.job_action import JobAction
-from ..plugin_utils.planning.model import Install
+from ..plugin_utils.planning.model import Install, Needs
 from ..plugin_utils.planning.steps import pip_command
 from ..plugin_utils.records import Data, from_data
 
@@ -18,9 +22,18 @@ class ActionModule(JobAction):
     MODULE = "edgebuild.fleet.governed_command"
 
     def perform(self, arguments: Data, task_vars: Data) -> Data:
-        install, copy = from_data(Install, arguments["install"]), arguments["copy"]
-        if self._task.check_mode and copy["changed"]:
-            return {"changed": True}
+        install, needs = from_data(Install, arguments["install"]), from_data(Needs, arguments["needs"])
+        wanted = values.words(arguments["install"]["packages"], "artifacts_system_packages")
+        with acting_as(self, needs.user):
+            copy = receiving.receive(self, install, Path(arguments["entry"]).expanduser())
+        packages = provide_packages(self, replace(needs.packages, names=(*copy.get("packages", ()), *wanted)))
+        if packages.get("failed") or (self._task.check_mode and copy["changed"]):
+            return {**packages, "changed": copy["changed"]}
+        with acting_as(self, needs.user):
+            result = self._activate(install, copy)
+        return {**result, "changed": any(part.get("changed") for part in (copy, packages, result))}
+
+    def _activate(self, install: Install, copy: Data) -> Data:
         wheels = self._install_wheels(install, copy) if copy["wheels"] else {}
         if wheels.get("failed"):
             return wheels
@@ -29,10 +42,10 @@ class ActionModule(JobAction):
             paths = (f"{copy['prefix']}/{copy['names']['cuda']}", environment.get("LD_LIBRARY_PATH"))
             environment["LD_LIBRARY_PATH"] = ":".join(filter(None, paths))
         options = {"prefix": copy["prefix"], "names": copy["names"], "smoke_test": install.smoke_test}
-        test = self.call("edgebuild.fleet._artifact_activate", **options, environment=environment)
+        test = self.call(receiving.MODULE, **options, environment=environment)
         entry = {**{name: copy[name] for name in ("prefix", "libraries", "usage")}, "smoke_test": test["output"]}
         outcome = {"smoke_test": [redact(line) for line in test["output"]], "usage": [copy["usage"]]}
-        installed = {**task_vars["ansible_facts"].get("artifacts_installed", {}), install.name: entry}
+        installed = {**self._task_vars["ansible_facts"].get("artifacts_installed", {}), install.name: entry}
         return {
             "changed": test["changed"] or bool(wheels.get("changed")),
             "installed": entry,
