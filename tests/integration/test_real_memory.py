@@ -4,7 +4,7 @@ import lab
 import pytest
 from lab import bazels
 from support import miniature
-from support.tasks import play, run_playbook, run_task
+from support.tasks import run_playbook, run_task
 from support.workspaces import Workspace
 
 pytestmark = pytest.mark.slow
@@ -54,13 +54,14 @@ def test_a_wrong_clock_is_refused_and_a_short_board_gets_swap_in_build_dir(tmp_p
     recipe = tmp_path / "hungry.yml"
     recipe.write_text(f"extends: {miniature.RECIPE}\nmemory: 1G\n")
     variables = miniature.variables(build_recipe=recipe, build_dir="/srv/build")
-    stages = [{"import_tasks": f"{lab.REPOSITORY}/playbooks/tasks/{stage}.yml"} for stage in ("plan", "prepare")]
 
     with lab.hosts(lab.Spec("short", kind="guest", memory_mb=700)) as (guest,):
         guest.run("date --set='+100 days'", root=True)
         assert "The clock is 100 days ahead" in run_playbook("plan", [guest], **variables).stdout
         guest.run("date --set='-100 days'", root=True)
 
-        assert "Swap: Create and activate 512 MB of swap at /srv/build/swapfile" in play(guest, *stages, **variables)
+        prepared = run_playbook("build", [guest], "--tags=prepare", **variables)
+        assert prepared.returncode == 0, prepared.stdout
+        assert "Swap: Create and activate 512 MB of swap at /srv/build/swapfile" in prepared.stdout
         assert "/srv/build/swapfile" in guest.run("cat /proc/swaps").stdout
         assert guest.run("stat --format=%U /srv/build").stdout == "builder\n"

@@ -58,7 +58,7 @@ def test_held_lock_was_waited_out_and_the_dead_repository_passed_over(host):
 def test_check_mode_predicts_without_root(board, host):
     tasks = [role("packages", packages_names=["awk", "zip"]), role("jdk", jdk_bazel_version="0.26.1")]
     output = play(board, *tasks, {"debug": {"var": "jdk_home"}}, arguments=["--check"], **NO_ROOT)
-    assert "changed=2" in output
+    assert ["changed:" in of_role for of_role in output.split("TASK [include_role")[1:]] == [True, True]
     assert "/home/builder/edgebuild/tools/jdk/8-" in output
     assert not host.package("zip").is_installed
     assert not host.file("/home/builder/edgebuild").exists
