@@ -65,6 +65,8 @@ def test_after_a_reboot_or_a_power_cut_the_same_command_resumes(trial, guest):
     # What a write that is cut in the middle leaves on the disk.
     journal = f"{trial.folder}/state/journal.jsonl"
     guest.run(f"""printf '{{"event": "ev\\0\\0\\0' >> {journal}; sync {journal}""")
+    # The test's own record must come through whole.
+    guest.run(f"sync {trial.notes}/finished")
     guest.power_cut()
     guest.boot()
     trial.assert_tidy()
