@@ -24,10 +24,12 @@ def test_fresh_hosts_get_a_library_that_runs_add_bin(tmp_path):
         first = run_playbook("build", hosts, **variables)
         (tmp_path / "first.log").write_text(first.stdout)
         assert first.returncode == 0, first.stdout[-8000:]
-        assert "add.bin gives 3, 9 for 1, 3" in first.stdout.partition("Tested on first, second:")[2]
-
-        usage = first.stdout.rpartition("Use it with: ")[2].splitlines()[0]
-        assert hosts[0].run(f"cat > main.c && {usage} && ./a.out", input=PROGRAM).stdout == "2.14.1\n"
+        for host in hosts:
+            tested, usage = first.stdout.partition(f"Tested on {host.name}:\n")[2].splitlines()[:2]
+            assert tested == "  add.bin gives 3, 9 for 1, 3"
+            host.run("cat > main.c", input=PROGRAM)
+            host.run(usage.partition("Use it with: ")[2])
+            assert host.run("./a.out").stdout == "2.14.1\n"
 
         second = run_playbook("build", hosts, **variables)
         assert [(count["changed"], count["failed"]) for count in recap(second.stdout).values()] == [(0, 0)] * len(hosts)
