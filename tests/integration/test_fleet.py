@@ -156,7 +156,7 @@ def test_a_canary_that_fails_its_test_is_as_it_was_and_halts_the_rest(hosts, tmp
         output = fleet.run("install", hosts, expect=2, tensorflow_smoke_test=tmp_path / "fails.py")
     assert "the sum is wrong" in output
     assert "halted, because the install failed on able" in output
-    assert fleet.hosts_that("changed", output) == {"able"}
+    assert not fleet.hosts_that("changed", output)
     assert [host.run("ls .local/opt/fleet; readlink .local/opt/fleet/current").stdout for host in hosts] == before
 
 
