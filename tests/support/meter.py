@@ -1,9 +1,11 @@
 """A memory meter that shares no code with the governor."""
 
 import os
+import re
 import threading
 from collections import defaultdict
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
@@ -32,10 +34,16 @@ def resident_mb(processes, exact_above_mb=float("inf")):
             sizes["jvm" if memory.vms > 2**30 and process.exe().endswith("/java") else process] = memory.rss
     if sum(sizes.values()) > exact_above_mb * 2**20:
         for process in sizes.keys() - {"jvm"}:
-            sizes[process] = 0
-            with suppress(psutil.Error):
-                sizes[process] = process.memory_full_info().pss
+            sizes[process] = _own_share(process, sizes[process])
     return sum(sizes.values()) / 2**20
+
+
+def _own_share(process, resident):
+    """Of the size that was read before. Later sizes would add a killed compiler to what another grew in its place."""
+    with suppress(OSError, KeyError):
+        kb = dict(re.findall(r"^(Rss|Pss): +(\d+)", Path(f"/proc/{process.pid}/smaps_rollup").read_text(), re.M))
+        return max(0, resident - (int(kb["Rss"]) - int(kb["Pss"])) * 1024)
+    return 0
 
 
 class Meter:
