@@ -149,5 +149,6 @@ class Host:
 def _start_time(pid):
     with suppress(FileNotFoundError, ProcessLookupError):
         fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-        return None if fields[0] == "Z" else fields[19]
+        # A killed QEMU is a zombie while its other threads still hold the disk's lock.
+        return None if (fields[0], fields[17]) == ("Z", "1") else fields[19]
     return None
