@@ -5,12 +5,15 @@ from lab import bazels
 from support.tasks import run_task
 from support.workspaces import Workspace
 
-# Each rests at a size that fits beside the other, long enough for both to get there.
+# Each rests at a size that fits beside the other, long enough for both to get there. It grows slowly, or the governor
+# would see trouble coming and hold the second while it is still small.
 HOG = """
 import sys, time
 kept = []
-for size_mb in (350, 400):
-    kept += [b"x" * 2**20 + bytes(1) for _ in range(size_mb)]
+for size_mb in (400, 450):
+    for _ in range(size_mb):
+        kept.append(b"x" * 2**20 + bytes(1))
+        time.sleep(0.005)
     time.sleep(4)
 open(sys.argv[1], "w").write("whole")
 """
