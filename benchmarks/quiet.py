@@ -1,4 +1,4 @@
-"""Three real SSH hosts and a tiny C++ recipe, with Ansible's default settings: how much a run prints and costs, and
+"""Real SSH hosts and a tiny C++ recipe, with Ansible's default settings: how much a run prints and costs, and
 how soon a finished group is installed."""
 
 from __future__ import annotations
@@ -24,15 +24,15 @@ def _cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def _costs(checkout: Path) -> list[list[str]]:
+def _costs(checkout: Path, count: int) -> list[list[str]]:
     rows = []
-    with lab.hosts(*(lab.Spec(name, packages=["g++"]) for name in _NAMES)) as hosts:
+    with lab.hosts(*(lab.Spec(name, packages=["g++"]) for name in _NAMES[:count])) as hosts:
         # Python compiles a fresh checkout once.
         terminal.run("plan", hosts, checkout=checkout, **miniature.variables())
         for title, playbook in (("plan", "plan"), ("first build", "build"), ("idle rerun", "build")):
             before = _cpu_seconds()
             output = terminal.run(playbook, hosts, checkout=checkout, **miniature.variables())
-            counts = len(terminal.tasks_in(output)), len(output.splitlines())
+            counts = count, len(terminal.tasks_in(output)), len(output.splitlines())
             rows.append([title, *map(str, counts), f"{_cpu_seconds() - before:.1f}"])
     return rows
 
@@ -79,7 +79,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkout", nargs="?", type=Path, default=lab.REPOSITORY, help="the code to measure")
     checkout = parser.parse_args().checkout.resolve()
-    print(table(["Run", "Tasks", "Lines", "Controller's CPU seconds"], _costs(checkout)), flush=True)
+    rows = _costs(checkout, 1) + _costs(checkout, len(_NAMES))
+    print(table(["Run", "Hosts", "Tasks", "Lines", "Controller's CPU seconds"], rows), flush=True)
     print(f"From a job's end to its install, with forks=1 and three groups: {_delay(checkout)}")
 
 
