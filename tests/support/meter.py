@@ -1,11 +1,9 @@
 """A memory meter that shares no code with the governor."""
 
 import os
-import re
 import threading
 from collections import defaultdict
 from contextlib import suppress
-from pathlib import Path
 
 import psutil
 
@@ -40,9 +38,9 @@ def resident_mb(processes, exact_above_mb=float("inf")):
 
 def _own_share(process, resident):
     """Of the size that was read before. Later sizes would add a killed compiler to what another grew in its place."""
-    with suppress(OSError, KeyError):
-        kb = dict(re.findall(r"^(Rss|Pss): +(\d+)", Path(f"/proc/{process.pid}/smaps_rollup").read_text(), re.M))
-        return max(0, resident - (int(kb["Rss"]) - int(kb["Pss"])) * 1024)
+    with suppress(psutil.Error):
+        if maps := process.memory_maps():
+            return max(0, resident - sum(one.rss - one.pss for one in maps))
     return 0
 
 
