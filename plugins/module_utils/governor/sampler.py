@@ -49,7 +49,7 @@ class Sampler:
         if now >= self._cores_due_at:
             self._cores, self._cores_due_at = procfs.usable_cores(), now + _CORES_EVERY_S
         living = {pid: family for pid, family in tree.actions.items() if pid not in dying}
-        sizes = self._resident_sizes(tree, dying, now)
+        sizes = self._resident_sizes(tree, now)
         swapped = {pid: _swapped_mb(family) if host.swap_in_use else 0 for pid, family in living.items()}
         self._actions = {
             pid: self._describe(family, sizes[pid] + swapped[pid], pid in admitted, now - self._time)
@@ -73,8 +73,8 @@ class Sampler:
             squeezed=self._is_squeezed(min(self._limit_mb, capacity_mb + sum(swapped.values()))),
         )
 
-    def _resident_sizes(self, tree, dying, now):
-        # type: (Tree, AbstractSet[int], float) -> Dict[int, float]
+    def _resident_sizes(self, tree, now):
+        # type: (Tree, float) -> Dict[int, float]
         """Each family's size. Their sum is over the limit only by a census of this very moment."""
         families = {_SERVERS_AND_GOVERNOR: tree.own + tree.servers, _COMMAND: tree.others}
         families.update(tree.actions)
@@ -88,7 +88,7 @@ class Sampler:
             return footprint.estimate(families[key], self._censuses.get(key, footprint.NO_CENSUS), now)
 
         found = {key: estimate(key) for key in families}
-        if sum(found[key].mb for key in families if key not in dying) > self._limit_mb:
+        if sum(one.mb for one in found.values()) > self._limit_mb:
             # A census of gigabytes takes longer than the compilers need to use up the headroom.
             counted = list(families)
             held = [one for key in families for one in families[key] if one.state in "RD" and one not in tree.own]
