@@ -141,7 +141,9 @@ def test_a_full_disk_stops_the_build_until_there_is_room(trial):
     trial.add_waiting()
     controller = trial.begin()
 
-    trial.host.run(f"cat /dev/zero > {SMALL_DISK}/filler", check=False)
+    # No more than is free now, or this would race the governor for the room that it gives back.
+    free_bytes = f"$(df --block-size=1 --output=avail {SMALL_DISK} | tail -1)"
+    trial.host.run(f"head -c {free_bytes} /dev/zero > {SMALL_DISK}/filler", check=False)
     for result in (controller.result(), trial.controller().result()):
         assert (result["diagnosis"]["kind"], result["diagnosis"]["memory"]) == ("disk_full", False)
         assert SMALL_DISK in result["msg"]
@@ -150,6 +152,21 @@ def test_a_full_disk_stops_the_build_until_there_is_room(trial):
     trial.host.run(f"rm {SMALL_DISK}/filler")
     trial.open_gate()
     trial.assert_complete(trial.controller().result())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("trial", [{"folder": SMALL_DISK}], indirect=True)
+def test_a_program_that_takes_every_freed_byte_costs_only_the_latest_action(trial):
+    trial.add_waiting()
+    controller = trial.begin()
+
+    filling = f"cat /dev/zero >> {SMALL_DISK}/filler"
+    trial.host.run(f"while {filling}; pgrep -u builder -x java; do sleep 0.01; done > /dev/null 2>&1")
+    assert controller.result()["diagnosis"]["kind"] == "disk_full"
+
+    trial.host.run(f"rm {SMALL_DISK}/filler")
+    trial.open_gate()
+    trial.assert_complete(trial.controller().result(), latest_redone=1)
 
 
 def test_a_compile_error_ends_the_build_while_other_actions_still_run(trial):

@@ -118,7 +118,7 @@ class Trial:
         assert self.processes() == []
 
     def assert_complete(self, result, latest_redone=0):
-        """`latest_redone`: how often Bazel's server was ended without warning."""
+        """`latest_redone`: how often Bazel's server had no chance to record its latest actions."""
         assert not result["failed"], result["msg"]
         self.assert_tidy()
         outputs = self.host.run(f"cd {self.folder}/workspace/bazel-bin && cat " + ".out ".join([*self._names, ""]))
