@@ -4,7 +4,7 @@
   vars: &run
     __fleet_run: clean
 
-- name: Free every host's build space and swap, keeping what is installed
+- name: Free every host's build space and swap, and if asked its old versions
   hosts: "{{ hostvars.localhost.ansible_facts.edgebuild_hosts | default('all') }}"
   gather_facts: false
   vars: *run
@@ -13,6 +13,21 @@
       ansible.builtin.import_role:
         name: edgebuild.fleet.preflight
         tasks_from: survey
+
+    # First, since the rest is refused while a job runs.
+    - name: Remove old versions
+      when: clean_keep | default('') not in ['', none]
+      block:
+        - name: Remove the host's old versions
+          edgebuild.fleet._prune:
+            survey: "{{ __preflight_survey.survey }}"
+          become: true
+          become_user: root
+          register: __clean_versions
+
+        - name: Remove the store's old versions
+          edgebuild.fleet._prune:
+          run_once: true # noqa: run-once[task]
 
     - name: Delete the sources, tools and outputs
       edgebuild.fleet._build_space:

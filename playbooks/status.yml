@@ -14,12 +14,17 @@
         name: edgebuild.fleet.preflight
         tasks_from: survey
 
-    - name: Read the jobs and the installed versions
+    - name: Read the jobs
       edgebuild.fleet._jobs:
         build_dir: "{{ item.path }}"
-        artifacts_dir: "{{ preflight_host.artifacts_dir }}"
       become: "{{ not item.user.is_login }}"
       become_user: "{{ item.user.name }}"
       loop: "{{ preflight_host.workplaces }}"
       loop_control:
         label: "{{ item.path }}"
+
+    - name: Check the installed versions
+      edgebuild.fleet._status:
+        survey: "{{ __preflight_survey.survey }}"
+      become: true
+      become_user: root

@@ -11,8 +11,10 @@ from ..plugin_utils.hosts.watching import Watch, wait_for_any
 from ..plugin_utils.planning.groups import Plan
 from ..plugin_utils.planning.model import HostPlan
 from ..plugin_utils.planning.schedule import TASKS, Order, Progress, Schedule, Setback
-from ..plugin_utils.records import Data, from_data, to_data
+from ..plugin_utils.records import Data, Problem, from_data, to_data
 from ..plugin_utils.report import terminal
+from ..plugin_utils.store.memory import addresses
+from ..plugin_utils.store.recording import record
 
 # As many as ten_turns.yml has.
 _LONG_STRIDE = 10
@@ -27,7 +29,11 @@ class ActionModule(FleetAction):
         schedule = Schedule(plan, progress, task_vars["ansible_play_hosts"])
         results = {host: task_vars["hostvars"][host].get("__stages_setback", {}) for host in progress.orders}
         failed = {host: one["setback"] for host, one in results.items() if one.get("turn") == last["turn"]}
-        schedule.note({host: from_data(Setback, setback) for host, setback in failed.items() if setback})
+        setbacks = {host: from_data(Setback, setback) for host, setback in failed.items() if setback}
+        has_installed = any(order.duty == "install" for order in progress.orders.values())
+        schedule.note({**self._lost_to_their_tasks(progress, last), **setbacks})
+        # Now, since no host may be left for the run's last task.
+        changed = has_installed and not plan.check and record(plan, progress.installed, self._addresses(plan))
         orders = schedule.next_orders()
         if not orders and progress.building:
             ended, lost = wait_for_any([self._watch(plan, progress, host) for host in progress.building], plan.waits)
@@ -43,6 +49,7 @@ class ActionModule(FleetAction):
         self._tell(orders)
         return {
             "changed": False,
+            "has_changed_lock": changed or last.get("has_changed_lock", False),
             "turn": secrets.token_hex(8),
             "run": arguments["run"],
             "progress": to_data(progress),
@@ -51,6 +58,16 @@ class ActionModule(FleetAction):
             "then": then,
             "outcomes": to_data(outcomes),
         }
+
+    def _lost_to_their_tasks(self, progress: Progress, last: Data) -> dict[str, Setback]:
+        """A host that is lost once it has moved may have been cut off by the new version, so nobody follows it."""
+        gone = set(progress.orders).difference(self._task_vars["ansible_play_hosts"])
+        tested = {host: self._task_vars["hostvars"][host].get("__stages_tested", {}) for host in gone}
+        moved = [host for host, one in tested.items() if one.get("turn") == last["turn"] and one["installed"]["moved"]]
+        return dict.fromkeys(moved, Setback(Problem("The host was lost after its install.")))
+
+    def _addresses(self, plan: Plan) -> dict[str, str]:
+        return addresses(self._task_vars["hostvars"], [one.host for group in plan.groups for one in group.members])
 
     def _watch(self, plan: Plan, progress: Progress, host: str) -> Watch:
         variables = self._task_vars["hostvars"][host]

@@ -6,16 +6,15 @@ import posixpath
 from dataclasses import replace
 from pathlib import Path
 
-from ..module_utils.files import file_sha256
 from ..plugin_utils import values
 from ..plugin_utils.downloads.sources import redact
-from ..plugin_utils.hosts import receiving, transfers
 from ..plugin_utils.hosts.connections import acting_as
+from ..plugin_utils.hosts.installing import Installer
 from ..plugin_utils.hosts.packages import provide_packages
 from ..plugin_utils.job_action import JobAction
 from ..plugin_utils.planning.model import Install, Needs
-from ..plugin_utils.planning.steps import pip_command
 from ..plugin_utils.records import Data, from_data
+from ..plugin_utils.rollouts.model import Goal
 
 
 class ActionModule(JobAction):
@@ -23,50 +22,35 @@ class ActionModule(JobAction):
 
     def perform(self, arguments: Data, task_vars: Data) -> Data:
         install, needs = from_data(Install, arguments["install"]), from_data(Needs, arguments["needs"])
-        wanted = values.words(arguments["install"]["packages"], "artifacts_system_packages")
+        goal, lock = from_data(Goal, arguments["goal"]), arguments["lock"]
+        if self._task.check_mode and goal.course:
+            return {"changed": goal.is_due}
+        wanted = [] if goal.is_former else values.words(arguments["install"]["packages"], "artifacts_system_packages")
+        installer = Installer(self, install, goal, Path(lock) if lock else None)
         with acting_as(self, needs.user):
-            copy = receiving.receive(self, install, Path(arguments["entry"]).expanduser())
+            copy = installer.receive()
         packages = provide_packages(self, replace(needs.packages, names=(*copy.get("packages", ()), *wanted)))
         if packages.get("failed") or (self._task.check_mode and copy["changed"]):
             return {**packages, "changed": copy["changed"]}
         with acting_as(self, needs.user):
-            result = self._activate(install, copy)
-        return {**result, "changed": any(part.get("changed") for part in (copy, packages, result))}
-
-    def _activate(self, install: Install, copy: Data) -> Data:
-        wheels = self._install_wheels(install, copy) if copy["wheels"] else {}
-        if wheels.get("failed"):
-            return wheels
-        environment = {**install.environment, **self._send_test_files(install)}
-        if install.cuda:
-            paths = (f"{copy['prefix']}/{copy['names']['cuda']}", environment.get("LD_LIBRARY_PATH"))
-            environment["LD_LIBRARY_PATH"] = ":".join(filter(None, paths))
-        options = {"prefix": copy["prefix"], "names": copy["names"], "smoke_test": install.smoke_test}
-        test = self.call(receiving.MODULE, **options, environment=environment)
-        entry = {**{name: copy[name] for name in ("prefix", "libraries", "usage")}, "smoke_test": test["output"]}
-        outcome = {"smoke_test": [redact(line) for line in test["output"]], "usage": [copy["usage"]]}
-        installed = {**self._task_vars["ansible_facts"].get("artifacts_installed", {}), install.name: entry}
+            test = installer.activate(copy, "after_install" in needs.tasks)
+        if test.get("failed"):
+            return test
+        version = posixpath.basename(copy["prefix"])
+        entry = {name: test[name] for name in ("libraries", "usage", "moved", "previous")}
+        entry.update(name=install.name, version=version, prefix=copy["prefix"], smoke_test=test["output"])
+        done = f"had {test['previous'] or 'none'}" if test["moved"] and test["previous"] != version else ""
+        outcome = {
+            "smoke_test": [redact(line) for line in test["output"]],
+            "usage": [test["usage"]],
+            "installed": {install.name: version},
+            "done": {install.name: done or "repaired" * (copy["changed"] or test["moved"])},
+        }
+        installed = {**task_vars["ansible_facts"].get("artifacts_installed", {}), install.name: entry}
         return {
-            "changed": test["changed"] or bool(wheels.get("changed")),
+            "changed": any(part.get("changed") for part in (copy, packages, test)),
+            "turn": arguments["turn"],
             "installed": entry,
-            "outcome": {**outcome, "installed": {install.name: posixpath.basename(copy["prefix"])}},
+            "outcome": outcome,
             "ansible_facts": {"artifacts_installed": installed},
         }
-
-    def _install_wheels(self, install: Install, copy: Data) -> Data:
-        """A stored result's job is in its prefix, so that trying another version never remakes its environment."""
-        prefix, names, packages = copy["prefix"], copy["names"], [*copy["wheels"], *install.python_packages]
-        command = pip_command(install.python, f"{prefix}/{names['venv']}", packages, offline=not install.root)
-        command["environment"].update(install.pip_environment)
-        state_dir = install.state_dir if install.root else f"{prefix}/{names['.install']}"
-        return super().perform({**command, "state_dir": state_dir}, self._task_vars)
-
-    def _send_test_files(self, install: Install) -> dict[str, str]:
-        """A folder for each variable, since two files may have one name."""
-        paths = {}
-        for variable, given in install.test_files.items():
-            local = Path(self._find_needle("files", given))
-            paths[variable] = self._remote_expand_user(f"{install.dest}/test-files/{variable}/{local.name}")
-            if not self._task.check_mode and transfers.checksum_at(self, paths[variable]) != file_sha256(str(local)):
-                transfers.send(self, local, paths[variable], "0644")
-        return paths

@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from ..plugin_utils.action import FleetAction
 from ..plugin_utils.planning.groups import Plan
+from ..plugin_utils.planning.schedule import Progress, Schedule
 from ..plugin_utils.records import Data, from_data
-from ..plugin_utils.store import lock, store
+from ..plugin_utils.store.memory import addresses
+from ..plugin_utils.store.recording import record
 
 
 class ActionModule(FleetAction):
     def perform(self, arguments: Data, task_vars: Data) -> Data:
-        plan = from_data(Plan, arguments["plan"])
-        if not plan.lock or "install" not in plan.stages:
-            return {"changed": False}
-        path, stored = Path(plan.lock), {group.name: store.read_manifest(Path(group.entry)) for group in plan.groups}
-        waiting = {member.host for group in plan.groups if not stored[group.name] for member in group.members}
-        done = set(task_vars["ansible_play_hosts"]) - waiting
-        hosts = {group.name: [one.host for one in group.members if one.host in done] for group in plan.groups}
-        results = [(name, manifest, hosts[name]) for name, manifest in stored.items() if manifest and hosts[name]]
-        new = lock.updated(lock.read_lock(path), results)
-        changed = not lock.is_written(path, new)
-        if changed and not self._task.check_mode:
-            lock.write_lock(path, new)
-        return {"changed": changed}
+        plan, last, active = from_data(Plan, arguments["plan"]), arguments["last"], task_vars["ansible_play_hosts"]
+        if plan.check or "install" not in plan.stages:
+            return {"changed": plan.changes_lock and "install" in plan.stages}
+        progress = from_data(Progress, last["progress"])
+        Schedule(plan, progress, active).note({})
+        done = {group.name: progress.installed.get(group.name, []) for group in plan.groups}
+        for group in (group for group in plan.groups if group.name in progress.stored):
+            done[group.name] += [one.host for one in group.members if not one.install_tasks and one.host in active]
+        changed = record(plan, done, addresses(task_vars["hostvars"], active))
+        return {"changed": changed or last["has_changed_lock"]}

@@ -3,43 +3,75 @@
 from __future__ import annotations
 
 import secrets
+import time
 from contextlib import suppress
-from functools import partial
+from pathlib import Path
 
+from ansible import context
 from ansible.errors import AnsibleError
 
 from ..module_utils.errors import FleetError
 from ..plugin_utils import values
 from ..plugin_utils.action import FleetAction
-from ..plugin_utils.inventory.settings import read_settings
+from ..plugin_utils.inventory.settings import Settings, read_settings
 from ..plugin_utils.planning.builder import mirror_of
-from ..plugin_utils.planning.fleet_plan import Absentee, FleetPlanner
+from ..plugin_utils.planning.fleet_plan import Absentee, FleetPlanner, running
 from ..plugin_utils.planning.groups import Plan, stages_for
-from ..plugin_utils.planning.model import HostPlan, Identity
+from ..plugin_utils.planning.model import HostPlan
 from ..plugin_utils.planning.wording import some_of
 from ..plugin_utils.recipes.inputs import recipe_references
 from ..plugin_utils.records import Data, from_data, to_data
-from ..plugin_utils.store import lookup, store
-from ..plugin_utils.store.lock import read_lock
+from ..plugin_utils.report.outcome import Outcome
+from ..plugin_utils.rollouts.aims import Request
+from ..plugin_utils.rollouts.model import timestamp
+from ..plugin_utils.store import lock, memory, store
+from ..plugin_utils.store.shelf import Mirror, Shelf
 
 
 class ActionModule(FleetAction):
     ARGUMENT_SPEC = {"playbook": {"type": "str", "required": True}}
 
     def perform(self, arguments: Data, task_vars: Data) -> Data:
-        playbook, settings, hostvars = arguments["playbook"], read_settings(self.variable), task_vars["hostvars"]
+        hostvars = task_vars["hostvars"]
+        plans = {
+            host: from_data(HostPlan, hostvars[host]["__stages_host"]["plan"])
+            for host in task_vars["ansible_play_hosts"]
+        }
+        try:
+            return self._plan(arguments["playbook"], plans, task_vars)
+        except FleetError as error:
+            outcomes = {host: Outcome(installed=running(plan), is_passed_over=True) for host, plan in plans.items()}
+            return {**error.as_result(), "outcomes": to_data(outcomes)}
+
+    def _plan(self, playbook: str, plans: dict[str, HostPlan], task_vars: Data) -> Data:
+        settings, is_a_mirror = read_settings(self.variable), playbook == "mirror"
         stages = stages_for(playbook, task_vars["ansible_run_tags"], task_vars["ansible_skip_tags"])
-        if playbook == "mirror" and "://" in str(self.variable("build_mirror") or "://"):
+        if is_a_mirror and "://" in str(self.variable("build_mirror") or "://"):
             raise FleetError("Set build_mirror to the folder on the controller that is to hold the mirror.")
         if stages and not self._task.check_mode:
             store.sweep(settings.store)
-        hosts = task_vars["ansible_play_hosts"]
-        plans = {host: from_data(HostPlan, hostvars[host]["__stages_host"]["plan"]) for host in hosts}
-        lock = {} if playbook == "mirror" else read_lock(settings.lock)
-        look_up = self._in_the_mirror if playbook == "mirror" else partial(lookup.look_up, settings.store, lock)
-        builds = not stages or bool({"prepare", "build"}.intersection(stages))
-        planner = FleetPlanner(plans, look_up, settings, lock, builds, self._absentees(task_vars))
+        locked = {} if is_a_mirror else lock.read_lock(settings.lock)
+        planner = FleetPlanner(
+            plans,
+            self._mirror(plans) if is_a_mirror else Shelf(settings.store, locked),
+            settings,
+            Request(timestamp(time.time())) if is_a_mirror else self._request(playbook, settings),
+            locked,
+            {} if is_a_mirror else self._recalled(settings.store),
+            builds=not stages or bool({"prepare", "build"}.intersection(stages)),
+            absentees=self._absentees(task_vars),
+        )
         self._show(planner)
+        recipes = {host: tuple(one.identity.name for one in plan.builds) for host, plan in plans.items()}
+        recipes = {} if playbook == "rollback" else recipes
+        is_shown = settings.lock and not is_a_mirror and (not stages or self._task.check_mode or self._task.diff)
+        diff = (
+            settings.lock
+            and is_shown
+            and lock.diff(settings.lock, locked, lock.updated(locked, planner.expected, recipes))
+        )
+        if diff:
+            self.say("\n".join(diff))
         uses_cache = playbook == "build" and "build" in stages and not all(group.is_stored for group in planner.groups)
         cache_host, address = self._cache(task_vars)
         if cache_host and uses_cache:
@@ -49,19 +81,41 @@ class ActionModule(FleetAction):
             refusals=planner.refusals,
             stages=stages,
             waits=settings.wait,
-            together=settings.together and playbook != "mirror",
+            together=settings.together and not is_a_mirror,
             check=self._task.check_mode,
             cache_host=cache_host if uses_cache else "",
             cache_address=address if uses_cache else "",
             store=str(settings.store),
             lock=str(settings.lock or ""),
+            recipes=recipes,
+            changes_lock=bool(diff),
         )
-        outcomes = {host: {"groups": names} for host, names in planner.names.items()}
-        return {"changed": False, "run": secrets.token_hex(8), "plan": to_data(plan), "outcomes": outcomes}
+        outcomes = {host: planner.outcome(host) for host in plans}
+        return to_data({"changed": False, "run": secrets.token_hex(8), "plan": plan, "outcomes": outcomes})
 
-    def _in_the_mirror(self, identity: Identity, *dummy: bool) -> lookup.Holding:
-        folder = mirror_of(identity, self.variable, is_to_be_made=True)[0]
-        return lookup.Holding(store.entry_name(identity.name, identity.key), folder)
+    def _request(self, playbook: str, settings: Settings) -> Request:
+        invited, active = (self._task_vars[f"ansible_play_hosts{part}"] for part in ("_all", ""))
+        asked = {host: str(self._task_vars["hostvars"][host].get("rollback_to") or "").strip() for host in active}
+        if len(set(asked.values())) > 1:
+            raise FleetError("rollback_to differs between hosts.", "Give it with -e, and pick hosts with --limit.")
+        is_limited = context.CLIARGS.get("subset") and set(self._task_vars["groups"]["all"]).difference(invited)
+        return Request(
+            now=timestamp(time.time()),
+            undoes=playbook == "rollback",
+            to=settings.rollback_to,
+            names=settings.rollback_names,
+            only=tuple(sorted(invited)) if is_limited else (),
+            dropouts=tuple(host for host in invited if host not in active),
+        )
+
+    def _recalled(self, folder: Path) -> memory.Courses:
+        hosts = memory.addresses(self._task_vars["hostvars"], self._task_vars["groups"]["all"]).items()
+        noted = memory.read(folder).items()
+        return {recipe: {host: courses[at] for host, at in hosts if at in courses} for recipe, courses in noted}
+
+    def _mirror(self, plans: dict[str, HostPlan]) -> Mirror:
+        identities = [build.identity for plan in plans.values() for build in plan.builds]
+        return Mirror({one.key: mirror_of(one, self.variable, is_to_be_made=True)[0] for one in identities})
 
     def _absentees(self, task_vars: Data) -> tuple[Absentee, ...]:
         found, invited = [], {*task_vars["ansible_play_hosts_all"]}
@@ -86,7 +140,7 @@ class ActionModule(FleetAction):
 
     def _show(self, planner: FleetPlanner) -> None:
         alike: dict[tuple[str, ...], list[str]] = {}
-        for host in (host for host, plan in planner.plans.items() if plan.lines or plan.install_lines):
+        for host in (host for host in planner.plans if planner.lines(host)):
             alike.setdefault(planner.lines(host), []).append(host)
         blocks = ["\n  ".join([f"{some_of(hosts)}:", *lines]) for lines, hosts in alike.items()]
         self.say("\n".join([*blocks, *planner.overview]))

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
+from ansible.errors import AnsibleConnectionFailure, AnsibleError
+
 from ..module_utils.errors import FleetError
 from ..plugin_utils.action import FleetAction
+from ..plugin_utils.hosts.after_install import task_file
 from ..plugin_utils.hosts.connections import acting_as
-from ..plugin_utils.hosts.examining import examine
+from ..plugin_utils.hosts.examining import examine, root_refusal
+from ..plugin_utils.hosts.installs import installer_of, read_installs
 from ..plugin_utils.hosts.surveying import read_recipes
 from ..plugin_utils.inventory.settings import read_settings
-from ..plugin_utils.planning.finishing import finished_plan
+from ..plugin_utils.planning.finishing import finished_plan, for_a_rollback
 from ..plugin_utils.planning.host_plan import Planner
 from ..plugin_utils.planning.model import HostPlan
 from ..plugin_utils.planning.wording import as_one
 from ..plugin_utils.recipes.inputs import recipe_references, standalone_needs
 from ..plugin_utils.records import Data, Problem, to_data
+from ..plugin_utils.rollouts.model import Installed
 from ..plugin_utils.store.lock import read_lock
 from ..plugin_utils.store.store import entry_name
 
@@ -22,15 +29,40 @@ class ActionModule(FleetAction):
     ARGUMENT_SPEC = {"survey": {"type": "dict", "required": True}, "playbook": {"type": "str", "default": ""}}
 
     def perform(self, arguments: Data, task_vars: Data) -> Data:
+        survey, playbook, installed, tasks = to_data(arguments["survey"]), arguments["playbook"], {}, None
         try:
-            plan = self._plan(to_data(arguments["survey"]), arguments["playbook"])
+            installed = self._installed(survey, playbook)
+            tasks = task_file(self) if playbook not in ("", "mirror") else ""
+            plan = self._plan(survey, playbook, installed, tasks)
         except FleetError as error:
             # no_log would hide a failure, so the next task tells of it.
-            plan = HostPlan(problems=(Problem.of(error),), install_problems=(Problem.of(error),))
+            plan = HostPlan(
+                problems=(Problem.of(error),), install_problems=(Problem.of(error),), after_install=tasks or ""
+            )
+        if playbook == "rollback" and tasks is not None:
+            plan = for_a_rollback(plan, survey, installed)
         refusal = as_one(plan.problems) if plan.problems else None
-        return to_data({"changed": False, "plan": plan, "refusal": refusal})
+        return to_data({"changed": False, "plan": replace(plan, installed=installed), "refusal": refusal})
 
-    def _plan(self, survey: Data, playbook: str) -> HostPlan:
+    def _installed(self, survey: Data, playbook: str) -> dict[str, Installed]:
+        if playbook in ("", "mirror"):
+            return {}
+        try:
+            return read_installs(self, survey, thorough=playbook == "rollback" or bool(self.variable("rollback_to")))
+        except (FleetError, AnsibleError) as error:
+            if isinstance(error, AnsibleConnectionFailure):
+                raise
+            # Where that is for want of sudo, the plan says so among the host's other problems.
+            if (
+                playbook == "rollback"
+                or installer_of(survey)[0].is_login
+                or survey["is_root"]
+                or not root_refusal(self)
+            ):
+                raise error if isinstance(error, FleetError) else FleetError(str(error)) from None
+            return {}
+
+    def _plan(self, survey: Data, playbook: str, installed: dict[str, Installed], after_install: str) -> HostPlan:
         """Without a playbook, it is for the preflight role."""
         settings = read_settings(self.variable)
         references = recipe_references(self.variable("build_recipe" if playbook else "preflight_recipes"))
@@ -42,8 +74,9 @@ class ActionModule(FleetAction):
             planner.add(reference, recipes.get(reference))
         if needs := planner.attempt(standalone_needs, self.variable):
             planner.add_needs(needs, installs=False)
-        draft = planner.finish()
+        draft = replace(planner.finish(), after_install=after_install)
         entries = [settings.store / entry_name(one.identity.name, one.identity.key) for one in draft.builds]
         is_stored = all(entry.exists() for entry in entries)
-        may_build = playbook in ("", "mirror") or not (is_stored or playbook == "install" or draft.wish is False)
-        return finished_plan(draft, survey["board"], survey, examine(self, draft, survey, may_build))
+        only_installs = playbook in ("install", "rollback") or draft.wish is False
+        may_build = playbook in ("", "mirror") or not (is_stored or only_installs)
+        return finished_plan(draft, survey["board"], survey, examine(self, draft, survey, may_build, installed))

@@ -35,8 +35,9 @@ from ..plugin_utils.records import from_data
 from ..plugin_utils.report import files, terminal, views
 from ..plugin_utils.report.outcome import Outcome, Run, problem_in
 from ..plugin_utils.store import store
+from ..plugin_utils.store.versions import version_in
 
-_WITH_A_REPORT = ("build", "install", "mirror")
+_WITH_A_REPORT = (*views.INSTALLING, "mirror")
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -52,7 +53,7 @@ class CallbackModule(CallbackBase):
         self._play: Any = None
         self._first_host: Any = None
         self._is_ours = False
-        # Where each group's result is.
+        # Where each result is, with the interpreter of its wheels.
         self._entries: dict[str, str] = {}
         self._started_at = time.monotonic()
 
@@ -70,11 +71,14 @@ class CallbackModule(CallbackBase):
                 own = {host: item["outcome"]} if "outcome" in item else {}
                 for name, news in {**item.get("outcomes", {}), **own}.items():
                     self._run.note(name, from_data(Outcome, news))
-            self._entries.update({group["name"]: group["entry"] for group in values.get("plan", {}).get("groups", [])})
+            members = [one for group in values.get("plan", {}).get("groups", []) for one in group["members"]]
+            self._entries.update({one["goal"]["entry"]: one["python"] for one in members if one["goal"]["entry"]})
 
     def v2_runner_on_failed(self, result: Any, ignore_errors: bool = False) -> None:
         if self._run and self._is_ours and not ignore_errors:
             host, values = self._parts(result)
+            for name, news in values.get("outcomes", {}).items():
+                self._run.note(name, from_data(Outcome, news))
             self._run.note(host, Outcome(failures=() if values.get("is_told") else (problem_in(values),)))
 
     def v2_runner_on_unreachable(self, result: Any) -> None:
@@ -87,6 +91,7 @@ class CallbackModule(CallbackBase):
         for name in list(run.hosts):
             ending = "unreachable" if stats.dark.get(name) else "failed" if stats.failures.get(name) else "ok"
             run.note(name, Outcome(outcome=ending))
+            run.note(name, Outcome(state=views.state_of(run, run.hosts[name])))
         order = self._variable("ansible_play_hosts_all") or []
         run.hosts = {name: run.hosts[name] for name in order if name in run.hosts}
         if run.hosts:
@@ -112,10 +117,11 @@ class CallbackModule(CallbackBase):
     def _write_report(self, run: Run) -> None:
         try:
             folder = settings.store_folder(self._variable)
-            for name, entry in sorted(self._entries.items()):
+            for entry, python in sorted(self._entries.items()):
                 with suppress(FleetError):  # A damaged one is among the failures.
                     if found := store.read_manifest(Path(entry)):
-                        run.results[name] = public_manifest(found)
+                        version = version_in(found, python).name
+                        run.results[Path(entry).name] = {**public_manifest(found), "version": version}
             page = files.write_report(run, settings.path_in(self._variable, "build_report_dir") or folder / "reports")
         except (OSError, FleetError) as error:
             self._display.warning(f"The report was not written: {error}. Check build_report_dir.")

@@ -14,7 +14,7 @@ from ansible.module_utils.common.text.converters import to_bytes, to_native
 
 MYPY = False
 if MYPY:
-    from typing import Iterable, Iterator, List, Optional  # noqa: F401
+    from typing import Iterable, Iterator, List, Optional, Union  # noqa: F401
 
 
 def read_text(path):
@@ -106,9 +106,9 @@ def make_dirs(path, mode=0o755):
 
 
 def file_sha256(path):
-    # type: (str) -> str
+    # type: (Union[str, bytes]) -> str
     digest = hashlib.sha256()
-    with open(path, "rb") as stream:
+    with open(path, "rb", 0) as stream:
         for block in iter(lambda: stream.read(1 << 20), b""):
             digest.update(block)
     return digest.hexdigest()

@@ -24,10 +24,14 @@ class DamagedFile(FleetError):
     pass
 
 
-def sealed(record):
-    # type: (Dict[str, Any]) -> str
-    """The record as one line of JSON, with a checksum by which a flipped bit shows even inside a number or a path."""
-    return json.dumps(dict(record, seal=_seal(json.loads(json.dumps(record)))))
+def sealed(record, is_for_reading=False):
+    # type: (Dict[str, Any], bool) -> str
+    """The record as JSON, with a checksum by which a flipped bit shows even inside a number or a path.
+
+    It is one line, or for reading one value a line. json's own `indent` is slow for thousands of files.
+    """
+    layout = {"separators": (",\n", ": "), "sort_keys": True} if is_for_reading else {}  # type: Dict[str, Any]
+    return json.dumps(dict(record, seal=_seal(json.loads(json.dumps(record)))), **layout)
 
 
 def read_record(path, shape, remedy, newest_format=1, object_hook=None):
@@ -98,6 +102,8 @@ def has_shape(value, shape):
         return isinstance(value, shape)
     if not isinstance(value, dict):
         return False
+    if shape.get(TEXT) is TEXT:
+        return all(isinstance(item, TEXT) for item in value.values())
     if TEXT in shape:
         return all(has_shape(item, shape[TEXT]) for item in value.values())
     return all(key in value and has_shape(value[key], part) for key, part in shape.items())

@@ -1,6 +1,6 @@
 #!/usr/bin/python
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Reads what the jobs in a build_dir are doing and which versions are installed, or stops the jobs."""
+"""Reads what the jobs in a build_dir are doing, or stops them."""
 
 from __future__ import absolute_import, division, print_function
 
@@ -12,7 +12,6 @@ from ..module_utils.errors import exit_with
 from ..module_utils.files import expand
 from ..module_utils.governor import runs
 from ..module_utils.governor.state_dir import StateDir
-from ..module_utils.install import links
 from ..module_utils.jobs.status import describe
 
 MYPY = False
@@ -29,16 +28,13 @@ def visit(module):
         stopped = [state.name for state in states if (state.is_alive() if module.check_mode else runs.stop(state))]
         return {"changed": bool(stopped), "stopped": stopped, "outcome": {"duty": "stop" if stopped else ""}}
     jobs = [describe(state, run) for state in states for run in [runs.look(state)] if run]
-    root = module.params["artifacts_dir"] or ""
-    installed = {name: links.target_of(os.path.join(root, name), links.CURRENT) for name in links.installed_in(root)}
-    return {"changed": False, "outcome": {"jobs": jobs, "installed": installed}}
+    return {"changed": False, "outcome": {"jobs": jobs}}
 
 
 def main():
     # type: () -> None
     options = {
         "build_dir": {"type": "path", "required": True},
-        "artifacts_dir": {"type": "path"},
         "stop": {"type": "bool", "default": False},
     }
     exit_with(AnsibleModule(options, supports_check_mode=True), visit)

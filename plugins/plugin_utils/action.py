@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, ClassVar
 
 from ansible.errors import AnsibleError
@@ -65,10 +67,17 @@ class FleetAction(ActionBase):
 
     def predict(self, module: str, **options: Any) -> Data:
         """The module's result in check mode. A refusal of its own is a result too."""
-        check_mode, self._task.check_mode = self._task.check_mode, True
         try:
-            return self.call(module, **options)
+            with self.checking():
+                return self.call(module, **options)
         except FleetError as error:
             return error.as_result()
+
+    @contextmanager
+    def checking(self, is_wanted: bool = True) -> Iterator[None]:
+        check_mode = self._task.check_mode
+        self._task.check_mode = check_mode or is_wanted
+        try:
+            yield
         finally:
             self._task.check_mode = check_mode

@@ -42,6 +42,12 @@ def flag(value: object, name: str) -> bool:
         raise FleetError(f"{name}: '{value}' is neither yes nor no.") from None
 
 
+def count(value: object, name: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,6}", str(value).strip()):
+        raise FleetError(f"{name}: '{value}' is not a count.", "Write it like 3.")
+    return int(str(value))
+
+
 def seconds(value: object, name: str, default: int) -> int:
     match = re.fullmatch(r"(\d{1,9}) *(s|m|min|h)?", str(default if value in (None, "") else value).strip())
     if not match:

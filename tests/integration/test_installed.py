@@ -1,7 +1,6 @@
 """The collection as users get it: outside the checkout, with each supported ansible-core."""
 
 import json
-import shutil
 import subprocess
 import sys
 
@@ -9,6 +8,7 @@ import lab
 import pytest
 from lab.cache import call
 from support import hello, miniature
+from support.site import working_tree
 from support.tasks import recap
 
 PRODUCT = "1..6 as 2x3 times 1..6 as 3x2 = [[22, 28], [49, 64]]"
@@ -29,12 +29,7 @@ def ansible(release):
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
     """A git repository of the working tree, so that uncommitted work is tested too."""
-    folder = tmp_path_factory.mktemp("repository")
-    listed = call("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=lab.REPOSITORY).splitlines()
-    for name in listed:
-        if (lab.REPOSITORY / name).exists():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(lab.REPOSITORY / name, folder / name, follow_symlinks=False)
+    folder = working_tree(tmp_path_factory.mktemp("repository"))
     for command in ("init", "add .", "-c user.name=test -c user.email=test@example.org commit -m all"):
         call("git", *command.split(), cwd=folder)
     return folder

@@ -108,7 +108,7 @@ class _Gatherer:
         if stays:
             self._place_of.setdefault(real(path), place)
         if stat.S_ISREG(mode):
-            sha256 = file_sha256(raw(path))  # type: ignore[arg-type]
+            sha256 = file_sha256(raw(path))
             self.sources[sha256] = real(path)
             self.assembly.add(place, origin, sha256=sha256, mode=mode)
         elif not is_real_folder(path):

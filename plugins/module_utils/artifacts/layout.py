@@ -11,6 +11,7 @@ __metaclass__ = type
 import hashlib
 import json
 import posixpath
+import re
 
 from ansible.module_utils.common.text.converters import to_bytes
 
@@ -30,6 +31,11 @@ TREE_SHAPE = {"files": {TEXT: TEXT}, "links": {TEXT: TEXT}, "modes": {TEXT: TEXT
 SHAPE = dict(TREE_SHAPE, wheels=[TEXT], archives=[TEXT], required=[TEXT])  # type: Dict[str, Any]
 # The only names that an artifact cannot have. Any other name of ours gives way to it, and moves here.
 OURS = ".edgebuild-"
+# A prefix holds its manifest in the store and its archives too, so that a store can be filled again from it.
+STORED, KEPT_ARCHIVE = OURS + "stored.json", OURS + "archive-%s"
+LABEL = r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}"
+# Without a label where it is of release 0.2.0, or was installed from a tree on the host.
+VERSION = re.compile(r"(%s\+[0-9a-f]{8}|[0-9a-f]{12})\Z" % LABEL)
 
 
 class Assembly:
@@ -39,14 +45,17 @@ class Assembly:
         # type: () -> None
         self.tree = {"files": {}, "links": {}, "modes": {}}  # type: Layout
         self._taken = {}  # type: Dict[str, Tuple[Any, str]]
+        self._folders = set()  # type: Set[str]
 
     def add(self, place, origin, sha256=None, link=None, mode=None):
         # type: (str, str, Optional[str], Optional[str], Optional[int]) -> None
         """With neither `sha256` nor `link`, it is a folder. `origin` is for messages."""
         if not is_inside(place):
             raise FleetError("%s would be installed as %s, outside the prefix." % (origin, place))
-        for folder in folders_above(place):
+        parent = place.rpartition("/")[0]
+        for folder in () if parent in self._folders else folders_above(place):
             self._take(folder, (None, None), origin)
+        self._folders.add(parent)
         self._take(place, (sha256, link), origin)
         if link:
             self.tree["links"][place] = link
@@ -105,7 +114,23 @@ def refuse_our_names(places):
 def own_name(name, tree):
     # type: (str, Layout) -> str
     """Such as `venv`, unless the result has a `venv` of its own."""
-    return OURS + name if any(place.partition("/")[0] == name for place in places_of(tree)) else name
+    places, below = places_of(tree), name + "/"
+    return OURS + name if name in places or any(place.startswith(below) for place in places) else name
+
+
+def folders_of(tree):
+    # type: (Layout) -> List[str]
+    """Each before those in it."""
+    parents = {place.rpartition("/")[0] + "/" for place in places_of(tree) if "/" in place}
+    above = {folder for parent in parents for folder in folders_above(parent)}
+    return sorted(above.union(set(tree["modes"]).difference(tree["files"])))
+
+
+def kept_places(layout):
+    # type: (Layout) -> Dict[str, str]
+    """Where a prefix has each file of a stored result."""
+    archives = {place: KEPT_ARCHIVE % layout["files"][place] for place in layout["archives"]}
+    return {place: archives.get(place, place) for place in layout["files"]}
 
 
 def of_format_1(files, executables):
@@ -124,7 +149,7 @@ def of_format_1(files, executables):
 
 def version_of(layout, python, in_format=FORMAT):
     # type: (Layout, str, int) -> str
-    """The name of its prefix. A result of format 1 keeps the name that it is installed under."""
+    """The name of a version that was not given one when it was stored."""
     deciding = {name: layout[name] for name in (SHAPE if in_format > 1 else ["files"])}
     return checksum(dict(deciding, format=in_format, python=python if layout["wheels"] else ""))[:12]
 

@@ -2,14 +2,13 @@
 
 from __future__ import absolute_import, division, print_function
 
-import json
 import os
 
 from ansible.module_utils.common.text.converters import to_native
 
 from ..files import write_atomically
 from ..paths import raw
-from ..records import DamagedFile, has_shape, read_record, sealed
+from ..records import TEXT, DamagedFile, has_shape, read_record, sealed
 from .layout import FORMAT, MANIFEST, OURS, own_name
 
 MYPY = False
@@ -26,7 +25,7 @@ def own_path(folder, name):
 
 def write(folder, manifest, tree):
     # type: (str, Dict[str, Any], Dict[str, Any]) -> None
-    text = json.dumps(json.loads(sealed(manifest)), indent=2, sort_keys=True)
+    text = sealed(manifest, is_for_reading=True)
     write_atomically(os.path.join(folder, own_name(MANIFEST, tree)), text + "\n")
 
 
@@ -39,14 +38,16 @@ def read(folder, shapes, remedy):
         raise DamagedFile("%s is missing." % path, remedy)
     if not has_shape(manifest, shapes.get(manifest["format"], ())):
         raise DamagedFile("%s is damaged: it lacks what such a file holds." % path, remedy)
-    return _native(manifest)
+    return native(manifest)
 
 
-def _native(value):
+def native(value):
     # type: (Any) -> Any
     """Python 2 reads JSON as unicode."""
+    if str is TEXT:
+        return value
     if isinstance(value, dict):
-        return {_native(key): _native(item) for key, item in value.items()}
+        return {native(key): native(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [_native(item) for item in value]
+        return [native(item) for item in value]
     return to_native(value, nonstring="passthru")

@@ -22,6 +22,7 @@ if MYPY:
     from .layout import Layout  # noqa: F401
 
 _Member = namedtuple("_Member", "place origin info stream")
+_LIBRARY = re.compile(r"lib/lib[^/]+\.so[.\d]*$")
 
 
 def installed_tree(layout, sources):
@@ -40,18 +41,16 @@ def installed_tree(layout, sources):
             assembly.add(place, origin, mode=member.mode)
     for place, sha256 in sorted(layout["files"].items()):
         # As ldconfig would: a program that is linked to libx.so asks for its soname, such as libx.so.2.
-        for soname in _sonames(sources[sha256]) if re.match(r"lib/lib[^/]+\.so[.\d]*$", place) else []:
+        for soname in _sonames(sources[sha256]) if _LIBRARY.match(place) else []:
             if "/" not in soname and not assembly.has("lib/" + soname):
                 assembly.add("lib/" + soname, place, link=posixpath.basename(place))
     refuse_our_names(places_of(assembly.tree).difference(layout["required"]))
     return assembly.tree
 
 
-def write_files(folder, layout, sources):
+def write_members(folder, layout, sources):
     # type: (str, Layout, Dict[str, str]) -> None
     """Into folders that exist, and before any link does: nothing can be written through one."""
-    for place in set(layout["files"]).difference(layout["archives"]):
-        shutil.copyfile(raw(sources[layout["files"][place]]), raw(posixpath.join(folder, place)))
     for found in _members(layout, sources):
         if found.stream:
             with open(raw(posixpath.join(folder, found.place)), "wb") as copy:

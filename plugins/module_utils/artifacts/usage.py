@@ -24,14 +24,14 @@ _LIBRARY = re.compile(r"lib/(lib([^/]+?)\.(so|a)((?:\.\d+)*))$")
 _CXX = re.compile(br"(?m)^\s*(namespace\s+\w*[\w:]*\s*\{|template\s*<|class\s+\w|#\s*include\s*<\w+>)")  # fmt: skip
 
 
-def command(prefix, tree, has_wheel, has_cuda, find_program):
-    # type: (str, Layout, bool, bool, Callable[[str], Optional[str]]) -> str
-    """Through the link `current`, so that it still holds after the next install."""
+def command(prefix, tree, has_wheel, library_folders, find_program):
+    # type: (str, Layout, bool, List[str], Callable[[str], Optional[str]]) -> str
+    """Through the link `current`, so that it still holds after the next install. The folders are in the prefix."""
     current = posixpath.join(posixpath.dirname(prefix), "current")
-    search_path = ["%s/%s" % (current, own_name("cuda", tree))] if has_cuda else []
+    search_path = [posixpath.normpath(posixpath.join(current, folder)) for folder in library_folders]
     places, libraries = sorted(places_of(tree)), _link_flags(tree)
     headers = [place for place in tree["files"] if place.startswith("include/")]
-    programs = [place for place in places if _is_program(place, tree)]
+    programs = [place for place in places if place.rpartition("/")[0] == "bin" and is_program(place, tree)]
     if has_wheel:
         line = quote("%s/%s/bin/python" % (current, own_name("venv", tree)))
     elif libraries and (headers or not programs):
@@ -39,30 +39,24 @@ def command(prefix, tree, has_wheel, has_cuda, find_program):
         is_cxx = example.endswith(".cc") if example else _needs_cxx(prefix, headers)
         line = _compile(current, example, is_cxx, libraries, find_program)
     elif programs:
-        search_path += [current + "/lib"] if libraries else []
         line = quote("%s/%s" % (current, programs[0]))
     else:
         line = "cd " + quote(current)
     return "export LD_LIBRARY_PATH=%s; %s" % (quote(":".join(search_path)), line) if search_path else line
 
 
-def switch_command(folder, version):
-    # type: (str, str) -> str
-    return "ln -sfn %s %s" % (version, quote(posixpath.join(folder, "current")))
-
-
 def shared_libraries(tree):
     # type: (Layout) -> List[str]
     """As for -l."""
-    found = [_LIBRARY.match(place) for place in sorted(places_of(tree))]
+    found = [_LIBRARY.match(place) for place in sorted(places_of(tree)) if place.startswith("lib/")]
     return [one.group(2) for one in found if one and one.group(1).endswith(".so")]
 
 
-def _is_program(place, tree):
+def is_program(place, tree):
     # type: (str, Layout) -> bool
     """Bazel makes every output executable, libraries too."""
     is_executable = place in tree["files"] and int(tree["modes"].get(place, "0"), 8) & 0o100
-    return bool(is_executable) and posixpath.dirname(place) == "bin" and not re.search(r"\.so(\.|$)", place)
+    return bool(is_executable) and not re.search(r"\.so(\.|$)", place)
 
 
 def _link_flags(tree):

@@ -1,189 +1,104 @@
-"""A build's result, in a folder named for its content."""
+"""One version of a result, in a folder of that name: what it should hold, and what is wrong with it."""
 
 from __future__ import absolute_import, division, print_function
 
-import errno
+__metaclass__ = type
+
 import os
 import stat
 
-from ansible.module_utils.common.text.converters import to_native
-
 from ..artifacts import layout as layouts
-from ..artifacts import manifests, unpacking, usage
-from ..cuda import runtime
-from ..errors import FleetError
-from ..files import file_sha256, make_dirs, write_atomically
+from ..artifacts import manifests
+from ..artifacts.stamps import Stamps
+from ..files import remove_tree
 from ..paths import raw
 from ..records import TEXT, DamagedFile
-from ..scratch import scratch_folder
-from . import links
+from . import wheel_files
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, List, Optional  # noqa: F401
+    from typing import Any, Dict, List  # noqa: F401
 
     from ..artifacts.layout import Layout  # noqa: F401
 
 # In a prefix that the collection has just made, until its smoke test passes. Nobody can be using it yet.
-_UNTESTED = layouts.OURS + "untested"
+UNTESTED = layouts.OURS + "untested"
+# In one whose last check found damage.
+DAMAGED = layouts.OURS + "damaged"
 _SHAPES = {1: {"files": {TEXT: TEXT}, "python": TEXT}, 2: dict(layouts.TREE_SHAPE, version=TEXT)}
+_TO_READ_AND_RUN = 0o500
 
 
-def verified_tree(prefix):
-    # type: (str) -> Layout
-    """What is installed there. Raises DamagedFile, without a remedy, unless every file is as it was put."""
-    manifest, version = manifests.read(prefix, _SHAPES, ""), os.path.basename(prefix)
+def read_manifest(path):
+    # type: (str) -> Dict[str, Any]
+    """Of either format, in the form of the later. Raises DamagedFile, without a remedy."""
+    manifest, version = manifests.read(path, _SHAPES, ""), os.path.basename(path)
     if (manifest["version"] if manifest["format"] > 1 else layouts.checksum(manifest)[:12]) != version:
-        raise DamagedFile("%s/%s is damaged: it does not match its folder's name." % (prefix, layouts.MANIFEST))
-    if manifest["format"] == 1:
-        # It lists neither modes nor what came out of an archive.
-        files = {place: sha256 for place, sha256 in manifest["files"].items() if not place.endswith(layouts.ARCHIVES)}
-        manifest = {"format": 1, "files": files, "links": {}, "modes": {}}
-    for place in _wrong_places(prefix, manifest)[:1]:
-        raise DamagedFile("%s/%s is missing, damaged or changed." % (prefix, place))
-    return manifest
+        raise DamagedFile("%s/%s is damaged: it does not match its folder's name." % (path, layouts.MANIFEST))
+    if manifest["format"] > 1:
+        return dict({"about": {}, "python": "", "wheels": [], "archives": []}, **manifest)
+    # It lists neither modes nor what came out of an archive, and the archive itself is gone.
+    layout = layouts.of_format_1(manifest["files"], [])
+    files = {place: sha256 for place, sha256 in manifest["files"].items() if place not in layout["archives"]}
+    return dict(layout, format=1, version=version, about={}, python=manifest["python"], files=files, modes={})
 
 
-def whole_tree(prefix):
-    # type: (str) -> Optional[Layout]
-    try:
-        return verified_tree(prefix)
-    except DamagedFile:
-        return None
+class Prefix:
+    """`wrong` has the places that a copy of the result must put right, and `in_venv` those that its wheels can."""
+
+    def __init__(self, path, reads_all=False):
+        # type: (str, bool) -> None
+        self.path, self.stamps = path, Stamps(path, reads_all)
+        self.members, self.for_pip = {}, []  # type: Dict[str, List[wheel_files.Member]], List[str]
+        try:
+            self.manifest = read_manifest(path)
+        except DamagedFile:
+            self.manifest = {}
+        self.wrong = wrong_places(path, self.manifest, self.stamps) if self.manifest else [layouts.MANIFEST]
+        if not self.wrong and self.manifest["wheels"]:
+            venv = layouts.own_name("venv", self.manifest)
+            self.members, self.for_pip = wheel_files.members(path, venv, self.manifest["wheels"])
+        self.in_venv = [
+            place
+            for place, members in sorted(self.members.items())
+            if not any(self.stamps.is_right(place, one.measure, wheel_files.measure) for one in members)
+        ]
+
+    @property
+    def damage(self):
+        # type: () -> List[str]
+        """Paths."""
+        places = self.wrong + self.in_venv + self.for_pip
+        return [os.path.join(self.path, place) for place in places] if os.path.isdir(self.path) else [self.path]
+
+    def remember(self):
+        # type: () -> None
+        """So that a later, quicker check agrees with this one."""
+        mark = os.path.join(self.path, DAMAGED)
+        if os.path.isdir(self.path) and os.access(self.path, os.W_OK):
+            self.stamps.save()
+            if not self.wrong:
+                remove_tree(mark)
+            elif not os.path.lexists(mark):
+                os.symlink("see status.yml", mark)
 
 
-def fill(module, prefix, layout, sources):
-    # type: (Any, str, Layout, Dict[str, str]) -> Layout
-    """A new prefix appears whole or not at all. In one that exists, only what is wrong is replaced."""
-    tree, dest = unpacking.installed_tree(layout, sources), os.path.dirname(prefix)
-    manifest = dict(tree, format=layouts.FORMAT, version=os.path.basename(prefix))
-    try:
-        make_dirs(dest)
-        with scratch_folder(dest) as staged:
-            _write_tree(staged, tree, layout, sources)
-            manifests.write(staged, manifest, tree)
-            write_atomically(os.path.join(staged, _UNTESTED), "")
-            module.run_command(["sync"])
-            if not _rename_unless_taken(staged, prefix):
-                _mend(module, prefix, staged, manifest)
-    except EnvironmentError as error:
-        raise FleetError("Cannot write %s: %s." % (prefix, error.strerror), "Check artifacts_dir and its free space.")
-    return tree
+def wrong_places(path, tree, stamps):
+    # type: (str, Layout, Stamps) -> List[str]
+    def leads_to(place):
+        # type: (str) -> bytes
+        return os.readlink(raw(path + "/" + place)) if os.path.islink(raw(path + "/" + place)) else b""
 
-
-def describe(module, prefix, layout, tree):
-    # type: (Any, str, Layout, Optional[Layout]) -> Dict[str, Any]
-    """Also provides CUDA's links. `tree` is None where the prefix is not there yet."""
-    result = {"prefix": prefix, "wheels": [], "libraries": [], "names": {}, "usage": "", "changed": True}
-    if tree is None:
-        return result
-    names = {name: layouts.own_name(name, tree) for name in ("venv", "cuda", "smoke_test.py", ".install")}
-    # Without an interpreter, as for `dist/*`, a wheel is only a file.
-    wheels = [os.path.join(prefix, place) for place in layout["wheels"]] if module.params["python"] else []
-    cuda, shown = module.params["cuda"], tree if tree.get("format") != 1 else _as_found(prefix)
-    return dict(
-        result,
-        changed=runtime.provide_links(prefix, cuda, module.check_mode, names["cuda"]),
-        wheels=wheels,
-        names=names,
-        libraries=usage.shared_libraries(shown),
-        usage=usage.command(prefix, shown, bool(wheels), bool(cuda and cuda.get("compiled_with")), module.get_bin_path),
+    files = sorted(tree["files"].items())
+    return (
+        [place for place in layouts.folders_of(tree) if not os.path.isdir(raw(path + "/" + place))]
+        + [place for place, sha256 in files if not stamps.is_right(place, sha256) or has_lost_rights(path, place, tree)]
+        + [place for place, text in sorted(tree["links"].items()) if leads_to(place) != raw(text)]
     )
 
 
-def note_passed(prefix):
-    # type: (str) -> None
-    if os.path.exists(os.path.join(prefix, _UNTESTED)):
-        os.unlink(os.path.join(prefix, _UNTESTED))
-
-
-def discard_if_untested(prefix):
-    # type: (str) -> None
-    """One that has ever passed may be in use, and hold a user's files."""
-    folder, version = os.path.split(prefix)
-    in_use = version in (links.target_of(folder, links.CURRENT), links.target_of(folder, links.PREVIOUS))
-    if os.path.exists(os.path.join(prefix, _UNTESTED)) and not in_use:
-        with scratch_folder(folder) as doomed:
-            os.rename(prefix, os.path.join(doomed, version))
-
-
-def _as_found(prefix):
-    # type: (str) -> Layout
-    tree = {"files": {}, "links": {}, "modes": {}}  # type: Layout
-    for top in ("bin", "include", "lib"):
-        for folder, dummy, names in os.walk(raw(os.path.join(prefix, top))):
-            for path in filter(os.path.isfile, [os.path.join(folder, name) for name in names]):
-                place = to_native(os.path.relpath(path, raw(prefix)), errors="surrogate_or_strict")
-                tree["files"][place], tree["modes"][place] = "", "%04o" % stat.S_IMODE(os.stat(path).st_mode)
-    return tree
-
-
-def _write_tree(folder, tree, layout, sources):
-    # type: (str, Layout, Layout, Dict[str, str]) -> None
-    for place in _folders_of(tree):
-        os.mkdir(raw(os.path.join(folder, place)), 0o755)
-    unpacking.write_files(folder, layout, sources)
-    for place, mode in tree["modes"].items():
-        os.chmod(raw(os.path.join(folder, place)), int(mode, 8))
-    for place, text in tree["links"].items():
-        os.symlink(raw(text), raw(os.path.join(folder, place)))
-
-
-def _folders_of(tree):
-    # type: (Layout) -> List[str]
-    """Each before those in it."""
-    above = {folder for place in layouts.places_of(tree) for folder in layouts.folders_above(place)}
-    return sorted(above.union(set(tree["modes"]).difference(tree["files"])))
-
-
-def _wrong_places(prefix, tree):
-    # type: (str, Layout) -> List[str]
-    places = _folders_of(tree) + sorted(tree["files"]) + sorted(tree["links"])
-    return [place for place in places if not _is_right(raw(os.path.join(prefix, place)), place, tree)]
-
-
-def _is_right(path, place, tree):
-    # type: (Any, str, Layout) -> bool
-    """A mode that its owner has changed since is no damage."""
-    try:
-        if place in tree["links"]:
-            return bool(os.readlink(path) == raw(tree["links"][place]))
-        return bool(file_sha256(path) == tree["files"][place]) if place in tree["files"] else os.path.isdir(path)
-    except EnvironmentError:
-        return False
-
-
-def _rename_unless_taken(staged, prefix):
-    # type: (str, str) -> bool
-    try:
-        os.rename(staged, prefix)
-    except OSError as error:
-        if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):
-            raise
-        return False
-    return True
-
-
-def _mend(module, prefix, staged, manifest):
-    # type: (Any, str, str, Layout) -> None
-    """What is replaced may be a user's edit, so it is kept."""
-    if whole_tree(prefix):
-        return  # Another controller was faster.
-    wrong = _wrong_places(prefix, manifest)
-    names = ", ".join(wrong[:20] or [layouts.MANIFEST]) + (" and %d more" % len(wrong[20:]) if wrong[20:] else "")
-    module.warn("%s was repaired: %s. A file that was replaced has the suffix .damaged." % (prefix, names))
-    for place in wrong:
-        source, target = (raw(os.path.join(folder, place)) for folder in (staged, prefix))
-        if os.path.lexists(source):  # Unless it came with its folder.
-            _set_aside(target)
-            os.rename(source, target)
-    manifests.write(prefix, manifest, manifest)
-
-
-def _set_aside(path):
-    # type: (bytes) -> None
-    aside = path
-    while os.path.lexists(aside):
-        aside += b".damaged"
-    if aside != path:
-        os.rename(path, aside)
+def has_lost_rights(path, place, tree):
+    # type: (str, str, Layout) -> bool
+    """Any other change of its mode is its owner's business."""
+    wanted = int(tree["modes"].get(place, "0"), 8)
+    return bool(wanted & stat.S_IXUSR and wanted & _TO_READ_AND_RUN & ~os.stat(raw(path + "/" + place)).st_mode)

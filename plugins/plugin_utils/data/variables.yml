@@ -1,6 +1,7 @@
 ---
 # Besides those in the roles' argument specs.
 of_playbooks:
+  - build_after_install
   - build_batch
   - build_builder
   - build_cache_address
@@ -22,16 +23,19 @@ of_playbooks:
   - build_together
   - build_user
   - build_wait
+  - clean_keep
   - enroll_disk
   - enroll_overwrite
   - enroll_public_key
   - enroll_set_clock
   - power_fastest
   - rollback_names
+  - rollback_to
 set_by_roles:
   - artifacts_installed
   - bazel_environment
   - bazel_path
+  - build_installed
   - cuda_lease
   - cuda_runtime
   - cuda_toolkit_path

@@ -13,6 +13,9 @@ from ansible.plugins.loader import become_loader, connection_loader
 from ..planning.model import Account
 
 Action = TypeVar("Action", bound=ActionBase)
+# In bytes: what takes longer to compress than a new connection takes to open.
+WORTH_A_CONNECTION = 4 << 20
+_USUAL = "-C -o ControlMaster=auto -o ControlPersist=60s"
 
 
 @contextmanager
@@ -32,6 +35,22 @@ def acting_as(action: ActionBase, user: Account | None) -> Iterator[None]:
         connection.become, shell.tmpdir = become, tmpdir
         if become:
             become.set_option("become_user", root)
+
+
+@contextmanager
+def uncompressed(action: ActionBase, is_wanted: bool) -> Iterator[None]:
+    """Ansible's own ssh_args compress, which holds a transfer to about 30 MB a second. A user's own are kept."""
+    connection = action._connection
+    is_usual = (
+        is_wanted and connection.transport.rpartition(".")[2] == "ssh" and connection.get_option("ssh_args") == _USUAL
+    )
+    if is_usual:
+        connection.set_option("ssh_args", "-o ControlPath=none")
+    try:
+        yield
+    finally:
+        if is_usual:
+            connection.set_option("ssh_args", _USUAL)
 
 
 def action_on(action: Action, host: str, variables: Mapping[str, Any], user: Account) -> Action:

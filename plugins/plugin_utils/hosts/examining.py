@@ -13,11 +13,16 @@ from ..planning import host_checks
 from ..planning.draft import Draft, Findings, Workplace, survey_for
 from ..planning.model import Account
 from ..records import Data, Problem, from_data
+from ..rollouts.model import Installed
+from ..rollouts.pruning import spare_on
 from ..tools.toolchain import Facts
 from .connections import acting_as
+from .installs import installer_of
 
 
-def examine(action: FleetAction, draft: Draft, survey: Facts, may_build: bool) -> Findings:
+def examine(
+    action: FleetAction, draft: Draft, survey: Facts, may_build: bool, installed: dict[str, Installed]
+) -> Findings:
     """A host that will only install is asked less."""
     names = list(dict.fromkeys(draft.packages if may_build else draft.install_packages)) if draft.apt.manage else []
     swap_options = {**draft.swap, "user": draft.swap["user"] if survey["user"]["exists"] else ""}
@@ -25,15 +30,18 @@ def examine(action: FleetAction, draft: Draft, survey: Facts, may_build: bool) -
         packages = action.predict("edgebuild.fleet.system_packages", names=names) if names else {}
         swap = action.predict("edgebuild.fleet.swap_area", **swap_options) if may_build else {}
         used = {path: _used_mb(action, path, place, draft) for path, place in draft.workplaces.items() if may_build}
+    is_short = any(_is_short(place, draft) for place in draft.workplaces.values() if may_build)
+    is_short |= survey_for(survey, "artifacts")["folders"]["artifacts_dir"]["free_mb"] < host_checks.INSTALL_MB
     findings = Findings(
         missing=tuple(packages.get("missing", ())),
         problems=(Problem(packages["cause"], packages["remedy"]),) if "cause" in packages else (),
         swap=swap,
         used_mb=used,
+        old_versions_mb=_old_versions_mb(action, survey, installed) if is_short else 0,
         clock_offset_s=survey["clock_offset_s"],
     )
     reasons = (host_checks.root_reasons if may_build else host_checks.install_root_reasons)(draft, survey, findings)
-    refusal = _root_refusal(action) if reasons and not survey["is_root"] else None
+    refusal = root_refusal(action) if reasons and not survey["is_root"] else None
     if swap.get("needs_root") and refusal is None:
         swap = action.predict("edgebuild.fleet.swap_area", **swap_options)
     if refusal is None:
@@ -41,16 +49,28 @@ def examine(action: FleetAction, draft: Draft, survey: Facts, may_build: bool) -
     return replace(findings, swap=swap, root_refusal=refusal)
 
 
+def _is_short(place: Workplace, draft: Draft) -> bool:
+    return bool(place.survey["folders"]["build_dir"]["free_mb"] < place.disk_mb + draft.memory_mb)
+
+
 def _used_mb(action: FleetAction, path: str, place: Workplace, draft: Draft) -> int:
     """Slow on an SD card, so only where free space alone may not do."""
-    folder = place.survey["folders"]["build_dir"]
-    if not folder["exists"] or folder["free_mb"] >= place.disk_mb + draft.memory_mb:
-        return 0
-    words = action._low_level_execute_command(f"du -smx {shlex.quote(path)} 2>/dev/null")["stdout"].split()
-    return int(words[0]) if words and words[0].isdigit() else 0
+    return _size_mb(action, [path]) if place.survey["folders"]["build_dir"]["exists"] and _is_short(place, draft) else 0
 
 
-def _root_refusal(action: FleetAction) -> str | None:
+def _old_versions_mb(action: FleetAction, survey: Facts, installed: dict[str, Installed]) -> int:
+    user, folder = installer_of(survey)
+    paths = [f"{folder}/{name}/{old}" for name, board in installed.items() for old in spare_on(board, 0, ())]
+    with acting_as(action, None if survey["is_root"] else user):
+        return _size_mb(action, paths) if paths else 0
+
+
+def _size_mb(action: FleetAction, paths: list[str]) -> int:
+    output = action._low_level_execute_command(f"du -smxc {shlex.join(paths)} 2>/dev/null")["stdout"]
+    return next((int(word) for word in output.split()[-2:-1] if word.isdigit()), 0)
+
+
+def root_refusal(action: FleetAction) -> str | None:
     try:
         result = action._low_level_execute_command("id -u")
     except AnsibleError as error:

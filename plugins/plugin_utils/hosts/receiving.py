@@ -1,49 +1,68 @@
-"""Gives a host a prefix with a result: from the store where it lacks that, or from a tree of its own."""
+"""Sends a stored result to a host."""
 
 from __future__ import annotations
 
+import json
+import os
 from collections.abc import Callable
-from functools import partial
+from dataclasses import asdict
 from pathlib import Path
+
+from ansible.errors import AnsibleConnectionFailure, AnsibleError
 
 from ...module_utils.artifacts import parcels
 from ...module_utils.errors import FleetError
 from ..action import FleetAction
-from ..planning.model import Install
+from ..planning.disclosure import public_manifest
 from ..records import Data
-from ..store import first_format, store
+from ..rollouts.model import Version
+from ..store import store
 from . import uploads
 
-MODULE = "edgebuild.fleet._artifact_install"
+_LARGEST_PARCEL = 256 << 20
 
 
-def receive(action: FleetAction, install: Install, entry: Path) -> Data:
-    call = partial(action.call, MODULE, dest=install.dest, python=install.python, cuda=install.cuda)
-    if install.root:
-        return call(root=install.root, artifacts=install.artifacts)
-    manifest = store.read_manifest(entry)
-    if manifest is None:
-        raise FleetError(f"There is no stored result {entry} on the controller.")
-    if doubt := first_format.doubt(manifest):
-        action.warn(
-            f"{entry} was stored by an earlier release, which may have left out matches of {doubt}. "
-            "Delete that folder and run build.yml to have all of them."
-        )
-    call = partial(call, layout=store.layout_of(manifest), format=manifest["format"], libraries=manifest["libraries"])
-    if action._task.check_mode:
-        return call()
-    uploads.sweep_host(action)
-    return result if (result := call())["present"] else _send(action, entry, manifest, call)
+def deliver(
+    action: FleetAction, entry: Path, manifest: Data, version: Version, dest: str, receive: Callable[..., Data]
+) -> Data:
+    try:
+        return _deliver(action, entry, manifest, version, dest, receive)
+    except AnsibleConnectionFailure:
+        raise
+    except (FleetError, AnsibleError, OSError) as error:
+        uploads.sweep_host(action, [dest])
+        # The fault may be the store's.
+        store.verify(entry, manifest, reads_all=True)
+        if isinstance(error, FleetError):
+            raise
+        remedy = "If its disk is full, clean.yml with -e clean_keep=2 removes old versions."
+        raise FleetError(f"Cannot copy {version.name} to {dest}: {' '.join(str(error).split())}", remedy) from None
 
 
-def _send(action: FleetAction, entry: Path, manifest: Data, call: Callable[..., Data]) -> Data:
-    if not all((entry / place).is_file() for place in manifest["files"]):
-        store.verify(entry, manifest)
-    sources = {sha256: entry / place for place, sha256 in manifest["files"].items()}
-    large, small = parcels.divide({sha256: path.stat().st_size for sha256, path in sources.items()})
+def _deliver(
+    action: FleetAction, entry: Path, manifest: Data, version: Version, dest: str, receive: Callable[..., Data]
+) -> Data:
+    sources = {sha256: f"{entry}/{place}" for place, sha256 in manifest["files"].items()}
+    sizes = {sha256: os.path.getsize(path) for sha256, path in sources.items()}
+    large, small = parcels.divide(sizes, _LARGEST_PARCEL)
+    # A manifest of release 0.2.0 holds secrets. Without them, it no longer proves its key.
+    public = {**public_manifest(manifest), **store.layout_of(manifest), "key": version.key, "version": version.name}
+    public.update({"complete": False, **public} if manifest["format"] == 1 else {})
+    # The login user makes the transfer. Where that one installs, a large file then only has to be renamed.
+    beside = "" if action._connection.become else dest
     with uploads.upload(action) as upload:
-        packed = {f"parcel{number}": upload.folder / f"{number}.zip" for number in range(len(small))}
-        for path, checksums in zip(packed.values(), small, strict=True):
-            parcels.pack(str(path), {sha256: str(sources[sha256]) for sha256 in checksums})
-        sent = upload.send({**packed, **{sha256: sources[sha256] for sha256 in large}})
-        return call(copies={sha256: sent[sha256] for sha256 in large}, parcels=[sent[name] for name in packed])
+        made = {name: upload.folder / name for name in ("manifest", "index", *map(str, range(len(small))))}
+        made["manifest"].write_text(json.dumps(public, sort_keys=True))
+        made["index"].write_text(json.dumps([[(sha256, sizes[sha256]) for sha256 in some] for some in small]))
+        for number, checksums in enumerate(small):
+            with made[str(number)].open("wb") as parcel:
+                parcels.pack(parcel, map(sources.__getitem__, checksums))
+        sent = upload.send({**made, **{sha256: Path(sources[sha256]) for sha256 in large}}, beside)
+        delivery = {
+            **{name: sent[name] for name in ("manifest", "index")},
+            "parcels": [sent[str(number)] for number in range(len(small))],
+            "copies": {sha256: sent[sha256] for sha256 in large},
+            "about": asdict(version),
+            "is_beside": bool(beside),
+        }
+        return receive(delivery=delivery)

@@ -20,6 +20,7 @@ from ..downloads.sources import Source, parse_source
 from ..inventory.settings import proxy_of
 from ..records import Data
 from . import uploads
+from .connections import uncompressed
 
 
 def download_cache(action: FleetAction) -> DownloadCache:
@@ -66,10 +67,11 @@ def send(action: FleetAction, local: Path, dest: str, mode: object = None) -> No
         on_host(action, "copy", src=staged, dest=dest, mode=mode, checksum=sha1_of_file(str(local)))
 
 
-def pull(action: FleetAction, remote: str, local: Path) -> None:
+def pull(action: FleetAction, remote: str, local: Path, is_large: bool = False) -> None:
     local.parent.mkdir(parents=True, exist_ok=True)
     try:
-        action._connection.fetch_file(remote, str(local))
+        with uncompressed(action, is_large):
+            action._connection.fetch_file(remote, str(local))
     except AnsibleConnectionFailure:
         raise
     except AnsibleError:

@@ -16,6 +16,7 @@ from ansible import constants
 from ansible.plugins.action import ActionBase
 
 from ...module_utils import scratch
+from .connections import WORTH_A_CONNECTION, uncompressed
 
 _NAME = re.compile(r"(?m)^(/.*)/\.edgebuild-upload-([0-9a-f]{16})-(\w+)-[\w.]+(?=\r?$)")
 
@@ -31,7 +32,10 @@ class Upload:
         action = self.action
         folder = beside or action._connection._shell.tmpdir or action._make_tmp_path()
         stem = posixpath.join(folder, f".edgebuild-upload-{_controller()}-{scratch.token_of(str(self.folder))}")
-        copies = {label: action._transfer_file(str(path), f"{stem}-{label}") for label, path in files.items()}
+        copies = {}
+        for label, path in files.items():
+            with uncompressed(action, path.stat().st_size > WORTH_A_CONNECTION):
+                copies[label] = action._transfer_file(str(path), f"{stem}-{label}")
         if not beside:
             action._fixup_perms2((folder, *copies.values()), execute=False)
         return copies

@@ -25,6 +25,8 @@ class Settings:
     together: bool
     wait: bool
     batch: str
+    rollback_to: str
+    rollback_names: tuple[str, ...]
 
     def batch_size(self, hosts: int) -> int:
         number = int(self.batch.rstrip("% "))
@@ -61,6 +63,13 @@ def read_settings(variable: Variables) -> Settings:
         together=values.flag(variable("build_together") or False, "build_together"),
         wait=variable("build_wait") is None or values.flag(variable("build_wait"), "build_wait"),
         batch=batch,
+        rollback_to=values.text(variable("rollback_to") or "", "rollback_to"),
+        rollback_names=tuple(
+            name
+            for word in values.words(variable("rollback_names") or [], "rollback_names")
+            for name in word.split(",")
+            if name
+        ),
     )
     if settings.together and not (variable("build_cache_host") or variable("build_cache_url")):
         raise FleetError("build_together needs a cache to share the work through.", "Set build_cache_host.")

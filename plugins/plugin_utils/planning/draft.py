@@ -58,6 +58,7 @@ class Draft:
     swap: Data = field(default_factory=dict)
     power: bool = False
     wish: bool | None = None
+    after_install: str = ""
 
     def need(self, survey: Facts, packages: Iterable[str], disk_mb: int = 0, memory_mb: int = 0) -> None:
         self.packages = list(dict.fromkeys([*self.packages, *packages]))
@@ -88,3 +89,5 @@ class Findings:
     # What earlier runs have stored, by workplace.
     used_mb: dict[str, int] = field(default_factory=dict)
     clock_offset_s: int = 0
+    # What the versions before the previous ones take up, where space is short.
+    old_versions_mb: int = 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from ..records import from_data
 from ..tools.toolchain import Facts
 from . import host_checks, wording
 from .draft import Draft, DraftBuild, Findings, survey_for
-from .model import Account, Build, HostPlan, Needs
+from .model import Account, Build, HostPlan, Identity, Install, Needs
 from .orders import digest_of
 
 
@@ -24,7 +25,19 @@ def finished_plan(draft: Draft, board: Facts, survey: Facts, findings: Findings)
         wish=draft.wish,
         cores=board["cores"],
         memory_mb=board["memory_mb"],
+        after_install=draft.after_install,
     )
+
+
+def for_a_rollback(plan: HostPlan, survey: Facts, names: Iterable[str]) -> HostPlan:
+    """Nothing that is wrong with a recipe stops one. It also covers the installed `names` that no recipe gives."""
+    installer, builds = survey_for(survey, "artifacts"), [build for build in plan.builds if build.install]
+    tasks = (*["su"] * installer["needs_su"], "install", *["after_install"] * bool(plan.after_install))
+    needs = Needs(from_data(Account, installer["user"]), tasks)
+    for name in sorted(set(names).difference(build.identity.name for build in builds)):
+        install = Install(name, f"{installer['folders']['artifacts_dir']['path']}/{name}", "")
+        builds.append(Build((), Identity(name, "", {}), None, needs, install, needs))
+    return replace(plan, builds=tuple(builds), problems=(), install_problems=(), install_lines=plan.install_lines[:1])
 
 
 def _build(build: DraftBuild, draft: Draft, survey: Facts, findings: Findings) -> Build:
@@ -56,13 +69,14 @@ def _build(build: DraftBuild, draft: Draft, survey: Facts, findings: Findings) -
         # With the default toolkit, too: a swap that was left behind must end first.
         "cuda_link": cuda and (cuda.lease != LINK or survey.get("cuda_is_swapped")),
     }
+    of_an_install = {"install": True, "tfjs": build.feeds_tfjs, "after_install": draft.after_install}
     return Build(
         references=build.references,
         identity=build.identity,
         job=build.job,
         job_needs=needs(build.survey, folders, draft.packages, **of_a_job),
         install=build.install,
-        install_needs=needs(installer, prefixes, draft.install_packages, install=True, tfjs=build.feeds_tfjs),
+        install_needs=needs(installer, prefixes, draft.install_packages, **of_an_install),
         work=_work(build),
     )
 

@@ -1,14 +1,24 @@
-"""From each host's plan to the fleet's: the groups, who builds for each, and who is refused. Pure."""
+"""From each host's plan to the fleet's: the groups, what each gets, who builds for it, and who is refused. Pure."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from ..inventory.settings import Settings
 from ..records import Problem
+from ..report.outcome import Outcome
+from ..rollouts import wording
+from ..rollouts.aims import Aim, Request, aims_of
+from ..rollouts.model import Goal, Version
+from ..rollouts.supply import goals_of, with_its_version
 from ..store import lock as locks
-from ..store.lookup import Holding
+from ..store.memory import Courses
+from ..store.shelf import Shelf
+from ..store.store import entry_name
+from ..store.versions import version_in
+from .flocks import Kin, kin_of
 from .groups import Group, Member
 from .key import differences
 from .model import Build, HostPlan, Identity
@@ -16,6 +26,8 @@ from .wording import as_one, some_of
 
 # RAM for one compile of middling size.
 _MB_PER_JOB = 1000
+# What the recipe of today needs besides is no concern of an earlier version that a host has.
+_TO_SWITCH = ("su", "install", "tfjs", "after_install")
 
 
 @dataclass(frozen=True)
@@ -30,71 +42,94 @@ class Absentee:
 @dataclass
 class FleetPlanner:
     plans: Mapping[str, HostPlan]
-    # It is also told whether a host that could build has begun to, and whether any could.
-    look_up: Callable[[Identity, bool, bool], Holding]
+    shelf: Shelf
     settings: Settings
+    request: Request
     lock: locks.Lock = field(default_factory=dict)
+    recalled: Courses = field(default_factory=dict)
     # Whether the run may build, or has only the store.
     builds: bool = True
     absentees: tuple[Absentee, ...] = ()
 
     def __post_init__(self) -> None:
         self.overview: list[str] = []
+        # What the lock file would be told, were no host refused.
+        self.expected: list[locks.Given] = []
         self._identities: list[tuple[Identity, Group]] = []
         self._builders: set[str] = set()
         self._notes: dict[str, list[str]] = {host: [] for host in self.plans}
+        self._news = {host: Outcome(installed=running(plan)) for host, plan in self.plans.items()}
         # A host that cannot even install is in no group, and hears of all its problems at once.
         self._problems = {host: list(self._of_a_misfit(plan)) for host, plan in self.plans.items()}
-        groups = [self._judge(identity, builds) for identity, builds in self._by_key()]
+        kin = {one.flock: one for one in kin_of(self.plans, self.shelf, self.lock, self.recalled, self.builds)}
+        aims = aims_of(list(kin), self.request, lambda flock: kin[flock].suitable())
+        groups = [group for flock in kin for aim in aims[flock] if (group := self._judge(kin[flock], aim))]
         self.refusals = {host: as_one(dict.fromkeys(found)) for host, found in self._problems.items() if found}
         kept = [replace(one, members=tuple(m for m in one.members if m.host not in self.refusals)) for one in groups]
         self.groups = tuple(group for group in kept if group.members)
-        hosts = {group.name: {member.host for member in group.members} for group in groups}
-        self.names = {host: [name for name in hosts if host in hosts[name]] for host in self.plans}
 
     def lines(self, host: str) -> tuple[str, ...]:
         plan = self.plans[host]
         is_about_building = host in self._builders or (host in self.refusals and plan.wish is not False and self.builds)
         return (*(plan.lines if is_about_building else plan.install_lines), *self._notes[host])
 
+    def outcome(self, host: str) -> Outcome:
+        kinds = {problem.kind for problem in self._problems[host]}
+        return replace(self._news[host], is_passed_over=bool(kinds) and kinds <= {"drift", "no_result"})
+
     def _of_a_misfit(self, plan: HostPlan) -> tuple[Problem, ...]:
         may_build = plan.wish is not False and self.builds
         return (*plan.problems * may_build, *plan.install_problems) if plan.install_problems else ()
 
-    def _by_key(self) -> list[tuple[Identity, dict[str, Build]]]:
-        builds = [(host, one) for host, plan in self.plans.items() if not plan.install_problems for one in plan.builds]
-        certain = {one.identity.likeness: one.identity for host, one in reversed(builds) if one.identity.is_certain}
-        found: dict[str, tuple[Identity, dict[str, Build]]] = {}
-        for host, build in builds:
-            own = build.identity
-            identity = own if own.is_certain else certain.get(own.likeness, own)
-            found.setdefault(identity.key, (identity, {}))[1][host] = build
-        return list(found.values())
-
-    def _judge(self, identity: Identity, builds: dict[str, Build]) -> Group:
-        members = tuple(self._member(host, build) for host, build in builds.items())
-        able = [member for member in members if member.can_build and self.builds]
-        holding = self.look_up(identity, any(member.work != "none" for member in able), bool(able))
-        size = self.settings.batch_size(len(members))
-        group = Group(holding.name, identity.name, holding.entry, holding.manifest is not None, members, size)
-        drifts = {member.host: self._drift(identity, holding, member.host) for member in members}
+    def _judge(self, kin: Kin, aim: Aim) -> Group | None:
+        identity = kin.identity
+        if not aim.course:
+            for host in aim.hosts:
+                self._problems[host] += [aim.problem] if aim.problem else []
+                self._notes[host] += [f"{identity.name}: {aim.note}"] * bool(aim.note)
+            return None
+        wanted, stored = aim.course.top, kin.stored(aim.course.top)
+        locked = [version_in(one, kin.python).name for one in locks.entries_for(self.lock, identity.name)]
+        flock = replace(kin.flock, known=(*kin.flock.known, *(one.version for one in stored)))
+        goals = goals_of(flock, aim, stored, locked, partial(self.shelf.place_for, identity.name))
+        versions = {
+            host: flock.version(goal.version) if goal.version else Version(key=wanted.key)
+            for host, goal in goals.items()
+        }
+        goals = {
+            host: with_its_version(goal, versions[host]) if goal.version else replace(goal, entry=kin.answer.entry)
+            for host, goal in goals.items()
+        }
+        members = tuple(self._member(host, kin, goal) for host, goal in goals.items())
+        name = f"{identity.name}-{wanted.name}" if aim.is_former else entry_name(identity.name, kin.answer.key)
+        name += "'" * sum(group.name.rstrip("'") == name for dummy, group in self._identities)
+        is_there = aim.is_former or all(goal.version for goal in goals.values())
+        group = Group(name, identity.name, kin.answer.entry, is_there, members, self.settings.batch_size(len(members)))
+        drifts = {host: "" if aim.is_asked_for else self._drift(kin, versions[host], host) for host in goals}
         allowed = [one for one in group.candidates if self.settings.lock_update or not drifts[one.host]]
         team = [] if group.is_stored else (allowed or group.candidates)[: None if self.settings.together else 1]
         team = team if self.builds else [member for member in team[:1] if member.work == "ready"]
         self._builders.update(member.host for member in team)
+        damage = [one.damage for one in stored if one.damage]
         for member in members:
-            self._problems[member.host] += [holding.damage] if holding.damage else self._obstacles(group, member, team)
-            self._notes[member.host].append(f"Group {group.name}: {self._duty(group, member, team)}")
+            lacks = not all(goal.version for goal in goals.values())
+            self._problems[member.host] += damage if lacks and damage else self._obstacles(group, member, team, wanted)
+            self._tell(kin, group, member, team)
             self._tell_drift(identity, drifts[member.host], member.host)
-        origin = "in the store" if group.is_stored else f"built by {_names(team) or 'nobody'}"
-        self.overview.append(f"{group.name}, {origin}, for {_names(list(members))}")
-        remarks = [self._why_apart(identity, group), holding.note, *self._of_absentees(group, builds, team)]
+        self._expect(kin, goals, versions)
+        self.overview.append(f"{group.name}, {self._origin(group, team)}, for {_names(list(members))}")
+        remarks = [*map(wording.origin, dict.fromkeys(one for one in versions.values() if one.name)), aim.note]
+        remarks += [problem.cause for problem in damage]
+        if not aim.is_former:
+            remarks += [self._why_apart(identity, group), kin.answer.note, *self._of_absentees(group, kin.builds, team)]
         self.overview += [f"  {remark}" for remark in remarks if remark]
         self._identities.append((identity, group))
         return group
 
-    def _member(self, host: str, build: Build) -> Member:
-        plan = self.plans[host]
+    def _member(self, host: str, kin: Kin, goal: Goal) -> Member:
+        plan, build = self.plans[host], kin.builds[host]
+        tasks = build.install_needs.tasks if build.install else ()
+        only_switches = goal.is_former and kin.flock.boards[host].copy(goal.version)
         return Member(
             host=host,
             position=plan.builds.index(build),
@@ -104,36 +139,73 @@ class FleetPlanner:
             can_build=plan.wish is not False and not plan.problems,
             work=build.work,
             job_tasks=build.job_needs.tasks,
-            install_tasks=build.install_needs.tasks if build.install else (),
+            install_tasks=tuple(task for task in tasks if task in _TO_SWITCH or not only_switches),
+            goal=goal,
+            python=kin.python,
         )
 
-    def _obstacles(self, group: Group, member: Member, team: list[Member]) -> list[Problem]:
+    def _obstacles(self, group: Group, member: Member, team: list[Member], wanted: Version) -> list[Problem]:
         plan = self.plans[member.host]
+        if member.goal.is_former and not member.goal.version:
+            cause = f"Neither the store nor a host of this run has {group.recipe} {wanted.name} whole."
+            return [Problem(cause, "Add a host that has it, or name another version with rollback_to.", "no_result")]
         if group.is_stored or (team and not self.builds):
             return []
         if not self.builds:
-            return [Problem(f"The store has no {group.name}.", "Run build.yml, or check build_store.")]
+            return [Problem(f"The store has no {group.name}.", "Run build.yml, or check build_store.", "no_result")]
         if team and team[0].work == "busy":
             cause = f"{team[0].host} is running a build of {group.recipe} with other settings."
-            return [Problem(cause, "Let it finish, or end it with stop.yml, then run this again.")]
+            return [Problem(cause, "Let it finish, or end it with stop.yml, then run this again.", "no_result")]
         if plan.wish or (plan.wish is None and not team):
             return list(plan.problems)
         cause = f"No host of the group {group.name} may and can build it."
         remedy = "Add its builder to the run, mend that one's problems, or remove build_builder=no from a host."
-        return [] if team else [Problem(cause, remedy)]
+        return [] if team else [Problem(cause, remedy, "no_result")]
+
+    def _tell(self, kin: Kin, group: Group, member: Member, team: list[Member]) -> None:
+        host, goal = member.host, member.goal
+        news = Outcome(groups=(group.name,), held=(group.recipe,) * bool(goal.course and goal.course.held))
+        if member.install_tasks:
+            self._notes[host].append(f"{group.recipe}: {wording.change(kin.flock.boards[host], goal)}")
+            news = replace(news, planned={group.recipe: (goal.version or wording.NEW_BUILD) * goal.is_due})
+        self._notes[host].append(f"Group {group.name}: {self._duty(group, member, team)}")
+        self._news[host] = self._news[host].followed_by(news)
+
+    def _expect(self, kin: Kin, goals: dict[str, Goal], versions: dict[str, Version]) -> None:
+        for version in dict.fromkeys(versions.values()):
+            hosts = tuple(host for host in goals if versions[host] == version)
+            goal, unbuilt = (
+                goals[hosts[0]],
+                {"key": version.key, "recipe": kin.identity.parts, "packages": [], "files": {}},
+            )
+            manifest = self.shelf.manifest(goal.entry) if version.name else unbuilt
+            named = replace(version, name=version.name or wording.NEW_BUILD)
+            self.expected.append(locks.Given(kin.identity.name, named, hosts, goal.course, manifest))
+
+    def _origin(self, group: Group, team: list[Member]) -> str:
+        if not group.is_stored:
+            return f"built by {_names(team) or 'nobody'}"
+        if donors := [member for member in group.members if member.goal.gives]:
+            return f"copied to the store from {_names(donors)}"
+        return "in the store" if any(member.goal.entry for member in group.members) else "only on its hosts"
 
     def _duty(self, group: Group, member: Member, team: list[Member]) -> str:
         plan = self.plans[member.host]
-        if group.is_stored:
-            return "this host installs it from the store"
         if member in team:
             return f"this host {'builds it' if member is team[0] else f'helps {team[0].host} to build it'}"
+        if member.goal.version:
+            board = plan.installed.get(group.recipe)
+            return (
+                "this host has it"
+                if board and board.copy(member.goal.version)
+                else "this host installs it from the store"
+            )
         unfit = f". It could not build: {plan.problems[0].cause}" if plan.problems and plan.wish is not False else ""
         return f"this host installs what {team[0].host} builds{unfit}" if team else "nobody builds it"
 
-    def _drift(self, identity: Identity, holding: Holding, host: str) -> str:
-        others = {build.identity.name for build in self.plans[host].builds} - {identity.name}
-        return "; ".join(locks.drift(self.lock, identity, holding, host, others))
+    def _drift(self, kin: Kin, gets: Version, host: str) -> str:
+        others = {build.identity.name for build in self.plans[host].builds} - {kin.identity.name}
+        return "; ".join(locks.drift(self.lock, kin.identity, gets, kin.python, host, others, kin.answer.changes))
 
     def _tell_drift(self, identity: Identity, drift: str, host: str) -> None:
         if drift:
@@ -150,9 +222,9 @@ class FleetPlanner:
         absent = [one for one in self.absentees if names.intersection(one.recipes)]
         for one in [one for one in absent if one.is_left_out][:1]:
             cause = f"{one.host} is named to build {group.recipe}, but --limit leaves it out."
-            problem = Problem(cause, f"Add {one.host} to --limit, or pass -e build_builder=yes to build here.")
+            remedy = f"Add {one.host} to --limit, or pass -e build_builder=yes to build here."
             for member in group.members:
-                self._problems[member.host] = [problem]
+                self._problems[member.host] = [Problem(cause, remedy, "no_result")]
         return [
             f"{one.host} is named to build it, but {'is left out' if one.is_left_out else 'has dropped out'}"
             for one in absent
@@ -161,11 +233,20 @@ class FleetPlanner:
     def _why_apart(self, identity: Identity, group: Group) -> str:
         """Against the first group of the same recipe, or else the first of all."""
         hosts = {member.host for member in group.members}
-        earlier = [(other, one.members[0].host) for other, one in self._identities if one.members[0].host not in hosts]
+        firsts = [
+            (other, one.members[0].host) for other, one in self._identities if other.key not in ("", identity.key)
+        ]
+        earlier = [(other, host) for other, host in firsts if host not in hosts]
         for other, host in earlier:
             if other.name == identity.name:
                 return f"Apart from {host}: {'; '.join(differences(identity.parts, other.parts))}"
         return f"Apart from {earlier[0][1]}, which builds {earlier[0][0].name}" if earlier else ""
+
+
+def running(plan: HostPlan) -> dict[str, str]:
+    """The version of each of the host's recipes."""
+    names = [build.identity.name for build in plan.builds] or list(plan.installed)
+    return {name: plan.installed[name].current for name in names if name in plan.installed}
 
 
 def _names(members: list[Member]) -> str:

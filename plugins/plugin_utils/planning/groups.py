@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from ..records import Problem
+from ..rollouts.model import Goal
 from .orders import Share
 
 STAGES = ("prepare", "build", "collect", "install")
@@ -26,6 +27,9 @@ class Member:
     work: str = "none"
     job_tasks: tuple[str, ...] = ()
     install_tasks: tuple[str, ...] = ()
+    goal: Goal = Goal()
+    # The interpreter of its wheels.
+    python: str = ""
 
     @property
     def rank(self) -> tuple[int, ...]:
@@ -36,8 +40,9 @@ class Member:
 class Group:
     name: str
     recipe: str
-    # Where its result is, or is to be put, on the controller.
+    # Where a build's result is to be put on the controller.
     entry: str
+    # Whether it needs no build, which may also be because its hosts have the result.
     is_stored: bool
     members: tuple[Member, ...]
     batch_size: int = 1
@@ -65,6 +70,10 @@ class Plan:
     cache_address: str = ""
     store: str = ""
     lock: str = ""
+    # Each host's recipes, unless the run is a rollback.
+    recipes: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    # Whether the lock file is expected to change.
+    changes_lock: bool = False
 
     def group(self, name: str) -> Group:
         return next(group for group in self.groups if group.name == name)
@@ -72,7 +81,7 @@ class Plan:
 
 def stages_for(playbook: str, tags: Collection[str], skipped: Collection[str]) -> tuple[str, ...]:
     """Those that change something, as far as the playbook has them and --tags picks them."""
-    own = {"build": STAGES, "mirror": STAGES[:3], "install": STAGES[3:], "plan": ()}[playbook]
+    own = {"build": STAGES, "mirror": STAGES[:3], "install": STAGES[3:], "rollback": STAGES[3:], "plan": ()}[playbook]
     return tuple(stage for stage in own if {stage, "all"}.intersection(tags) and stage not in skipped)
 
 

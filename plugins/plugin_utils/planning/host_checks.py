@@ -15,7 +15,7 @@ Complaint = tuple[str, str]
 
 _WITHOUT_LINKS_OR_MODES = ("vfat", "msdos", "exfat", "ntfs", "ntfs3", "fuseblk")
 _TEMPORARY_MB = 100
-_INSTALL_MB = 200
+INSTALL_MB = 200
 _CLOCK_TOLERANCE_S = 3600
 
 
@@ -56,8 +56,8 @@ def all_problems(draft: Draft, board: Facts, survey: Facts, findings: Findings) 
     complaints = [
         *(found for place in places for found in _unfit_folder("build_dir", place.survey)),
         *_unfit_folder("artifacts_dir", installer),
-        *(found for place in places for found in _too_little_space(place, findings)),
-        *(() if shares_a_disk else _no_room_for_result(result)),
+        *(found for place in places for found in _too_little_space(place, findings, result)),
+        *(() if shares_a_disk else _no_room_for_result(result, findings)),
         *_no_temporary_space(survey["folders"]["temporary"]),
         *_too_little_memory(draft.memory_mb, board, findings.swap),
         *_wrong_clock(findings.clock_offset_s),
@@ -71,7 +71,7 @@ def install_problems(draft: Draft, survey: Facts, findings: Findings) -> list[Pr
     installer = survey_for(survey, "artifacts")
     complaints = [
         *_unfit_folder("artifacts_dir", installer),
-        *_no_room_for_result(installer["folders"]["artifacts_dir"]),
+        *_no_room_for_result(installer["folders"]["artifacts_dir"], findings),
         *_no_root(install_root_reasons(draft, survey, findings), findings.root_refusal),
     ]
     return [*draft.install_problems, *(Problem(*complaint) for complaint in complaints)]
@@ -98,7 +98,7 @@ def _unfit_folder(purpose: str, survey: Facts) -> Iterator[Complaint]:
         yield cause, "Choose a path of ASCII letters, digits and ._+@- only."
 
 
-def _too_little_space(place: Workplace, findings: Findings) -> Iterator[Complaint]:
+def _too_little_space(place: Workplace, findings: Findings, result: Facts) -> Iterator[Complaint]:
     build, swap = place.survey["folders"]["build_dir"], findings.swap
     swap_mb = swap.get("size_mb", 0) if swap.get("path", "").startswith(build["path"] + "/") else 0
     # What earlier runs put there counts towards the need.
@@ -106,7 +106,13 @@ def _too_little_space(place: Workplace, findings: Findings) -> Iterator[Complain
     if needed_mb > build["free_mb"]:
         needed = format_size(needed_mb) + (", swap included," if swap_mb else "")
         cause = f"The build needs {needed} in {build['path']}, where {format_size(build['free_mb'])} is free."
-        yield cause, f"Free some space, or set {build.get('variable', 'build_dir')} to a folder on a larger disk."
+        remedy = f"Free some space, or set {build.get('variable', 'build_dir')} to a folder on a larger disk."
+        yield cause, _of_old_versions(result, findings) * (result["mount_point"] == build["mount_point"]) + remedy
+
+
+def _of_old_versions(folder: Facts, findings: Findings) -> str:
+    said = f"Old versions take {format_size(findings.old_versions_mb)} in {folder['path']}"
+    return f"{said}, and clean.yml with -e clean_keep=2 removes them. " if findings.old_versions_mb else ""
 
 
 def _no_temporary_space(temporary: Facts) -> Iterator[Complaint]:
@@ -116,10 +122,11 @@ def _no_temporary_space(temporary: Facts) -> Iterator[Complaint]:
         yield f"{cause}, where {usable_mb} MB can be used.", "Make room there."
 
 
-def _no_room_for_result(folder: Facts) -> Iterator[Complaint]:
-    if folder["free_mb"] < _INSTALL_MB:
+def _no_room_for_result(folder: Facts, findings: Findings) -> Iterator[Complaint]:
+    if folder["free_mb"] < INSTALL_MB:
         cause = f"Only {folder['free_mb']} MB is free for the result in {folder['path']}."
-        yield cause, "Free some space, or set artifacts_dir to a folder on a larger disk."
+        remedy = "Free some space, or set artifacts_dir to a folder on a larger disk."
+        yield cause, _of_old_versions(folder, findings) + remedy
 
 
 def _too_little_memory(memory_mb: int, board: Facts, swap: Data) -> Iterator[Complaint]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from ..records import Data, Problem
+from ..rollouts.model import Installed
 
 # One of a job's steps. Its `kind` names the function on the board that runs it; see module_utils/jobs/runner.py.
 Step = Data
@@ -149,3 +150,7 @@ class HostPlan:
     wish: bool | None = None
     cores: int = 1
     memory_mb: int = 0
+    # By recipe, also what no recipe of the host gives.
+    installed: dict[str, Installed] = field(default_factory=dict)
+    # The path of build_after_install.
+    after_install: str = ""

@@ -7,17 +7,18 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..records import Problem
 from ..report.outcome import Outcome
+from ..rollouts.model import Goal
 from .groups import Group, Member, Plan, shares
 from .orders import Share
 
 # The task files of the role `stages`, in the order in which a host goes through them.
 _PREPARE = ("su", "fetch", "user", "folders", "packages", "swap", "cuda")
 _BUILD = ("deliver", "power", "cuda_link", "start")
-TASKS = (*_PREPARE, *_BUILD, "install", "tfjs", "cache", "collect", "stop", "release")
+TASKS = (*_PREPARE, *_BUILD, "install", "tfjs", "after_install", "cache", "collect", "stop", "release")
 _MOST_INTERRUPTIONS = 3
 _OF_THE_HOST = ("disk_full",)
 
@@ -31,6 +32,7 @@ class Order:
     entry: str = ""
     share: Share | None = None
     problem: Problem | None = None
+    goal: Goal | None = None
 
     @property
     def helps(self) -> bool:
@@ -102,7 +104,7 @@ class Schedule:
                 if plan.waits and "build" in plan.stages and not plan.check:
                     jobs[host] = order.group
                 elif not order.helps:
-                    progress.parked.append(order.group)
+                    self._leave(order.group)
         progress.orders = {}
         for jobs in (progress.building, progress.helping):
             for host in set(jobs) - self._active:
@@ -164,6 +166,11 @@ class Schedule:
                 return count + (is_open or bool(ahead.progress.building))
         return most
 
+    def _leave(self, name: str) -> None:
+        """In check mode, the installs are predicted as if the build had been made."""
+        is_predicted = self._plan.check and self._plan.waits and "install" in self._plan.stages
+        (self.progress.stored if is_predicted else self.progress.parked).append(name)
+
     def _end(self, host: str) -> None:
         group = self._plan.group(self.progress.building.pop(host))
         self.progress.orders[host] = self._order("collect", ("collect",), group, host)
@@ -175,18 +182,19 @@ class Schedule:
         under_way = {*progress.building.values(), *(order.group for order in progress.orders.values())}
         if not self._plan.stages or group.name in progress.parked or group.name in under_way:
             return
+        if group.name not in progress.stored:
+            if not (able := self._able(group)):
+                self._give_up(group, free)
+            elif able[0] in free or (not insists and able[0].host not in progress.orders):
+                self._start(group, able[:1] + [member for member in able[1:] if member in free and self._plan.together])
         if group.name in progress.stored:
-            self._roll_out(group, free)
-        elif not (able := self._able(group)):
-            self._give_up(group, free)
-        elif able[0] in free or (not insists and able[0].host not in progress.orders):
-            self._start(group, able[:1] + [member for member in able[1:] if member in free and self._plan.together])
+            self._roll_out(group, free, waiting)
 
     def _start(self, group: Group, team: list[Member]) -> None:
         plan, progress, builder = self._plan, self.progress, team[0]
         if builder.work == "ready" and not self._attempts(group, builder.host):
             if plan.check or not {"build", "collect"}.intersection(plan.stages):
-                progress.parked.append(group.name)
+                self._leave(group.name)
             else:
                 progress.building[builder.host] = group.name
             return
@@ -199,22 +207,31 @@ class Schedule:
             share = shares(team)[member.host] if len(team) > 1 else None
             progress.orders[member.host] = self._order("prepare", tasks, group, member.host, share=share)
 
-    def _roll_out(self, group: Group, free: list[Member]) -> None:
+    def _roll_out(self, group: Group, free: list[Member], waiting: list[Member]) -> None:
         progress = self.progress
         if failed := progress.halted.get(group.name):
             cause = f"The rollout was halted, because the install failed on {', '.join(failed)}."
-            problem = Problem(cause, "This host keeps what it had.", "halted")
+            problem = Problem(cause, "Mend that and run this again, or undo the rollout with rollback.yml.", "halted")
             progress.orders.update({member.host: Order("fail", (), problem=problem) for member in free})
             return
         # The builder is the canary: its result is most likely to work there.
         prepared, best = progress.prepared.get(group.name, []), group.candidates[:1]
         free.sort(key=lambda member: (member.host not in prepared, member not in best))
-        for member in free[: group.batch_size if progress.installed.get(group.name) else 1]:
+        for member in self._next_to_install(group, free, waiting):
             done = set(member.job_tasks) - {"folders", "user"} if member.host in prepared else set()
             tasks = tuple(task for task in member.install_tasks if task not in done)
             if self._plan.check and "user" in tasks:
                 tasks = tuple(task for task in tasks if task in ("su", "user"))
-            progress.orders[member.host] = self._order("install", tasks, group, member.host)
+            progress.orders[member.host] = replace(self._order("install", tasks, group, member.host), goal=member.goal)
+
+    def _next_to_install(self, group: Group, free: list[Member], waiting: list[Member]) -> list[Member]:
+        """A host that does not change proves nothing as a canary. The store is refilled before it is used."""
+        if settled := [member for member in free if not member.goal.is_due]:
+            return settled
+        if any(member.goal.gives for member in waiting):
+            return [member for member in free if member.goal.gives][:1]
+        has_canary = any(group.member(host).goal.is_due for host in self.progress.installed.get(group.name, []))
+        return free[: group.batch_size if has_canary else 1]
 
     def _give_up(self, group: Group, free: list[Member]) -> None:
         told = [

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from ...module_utils.artifacts.layout import LABEL
 from ...module_utils.errors import FleetError
 from ...module_utils.sizes import parse_size_mb
 from ...module_utils.versions import version_text
@@ -43,6 +44,14 @@ def _bazel_method(value: object, name: str) -> str:
     if value not in METHODS:
         raise FleetError(f"{name}: '{value}' is not a method.", values.did_you_mean(str(value), METHODS))
     return str(value)
+
+
+def _label(value: object, name: str) -> str:
+    label = values.text(value, name)
+    if not re.fullmatch(LABEL, label) or label == "latest":
+        remedy = "Write it like 1.4 or 2027-spring: up to 40 ASCII letters, digits and ._-, and not the word latest."
+        raise FleetError(f"{name}: '{label[:80]}' cannot be a version's name.", remedy)
+    return label
 
 
 def _variants(value: object, name: str) -> list[dict[str, Any]]:
@@ -120,6 +129,7 @@ SETTINGS: dict[str, tuple[Reader, Any]] = {
 # What a recipe says about itself.
 PROPERTIES: dict[str, tuple[Reader, Any]] = {
     "description": (values.text, ""),
+    "version": (_label, ""),
     "engine": (values.text, "bazel"),
     "extends": (values.text, ""),
     "family": (values.text, ""),

@@ -40,7 +40,7 @@ def page(run: Run) -> str:
         run=run,
         views=views,
         chart=chart,
-        outcomes=Counter(host.outcome for host in run.hosts.values()),
+        outcomes=Counter(host.state or host.outcome for host in run.hosts.values()),
         # Among 200 hosts, the few that matter come first.
         hosts=sorted(run.hosts.values(), key=lambda host: (host.outcome == "ok", not host.duty)),
     )

@@ -29,13 +29,25 @@ class Outcome:
     groups: tuple[str, ...] = ()
     # build, help, stop, or start for a job that the run has not waited for.
     duty: str = ""
+    # The next three go by recipe: the version that it runs; the one that it is to get, if any; and what was done.
     installed: dict[str, str] = field(default_factory=dict)
+    planned: dict[str, str] = field(default_factory=dict)
+    done: dict[str, str] = field(default_factory=dict)
+    # The recipes that a rollback holds.
+    held: tuple[str, ...] = ()
+    # Whether it was stopped through no fault of its own, before anything was changed.
+    is_passed_over: bool = False
+    # What status.yml says in the table, and below it.
+    remarks: tuple[str, ...] = ()
+    account: tuple[str, ...] = ()
     smoke_test: tuple[str, ...] = ()
     usage: tuple[str, ...] = ()
     jobs: tuple[Data, ...] = ()
     failures: tuple[Problem, ...] = ()
     # ok, failed or unreachable, once the run has ended.
     outcome: str = ""
+    # updated, unchanged, not reached or failed, once a run that installs has ended.
+    state: str = ""
 
     def followed_by(self, news: Outcome) -> Outcome:
         """A job's later run takes the place of the earlier."""

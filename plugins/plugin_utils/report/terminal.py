@@ -21,12 +21,14 @@ def table(run: Run) -> str:
 
 
 def results(run: Run) -> str:
-    """What the smoke tests printed, and how to use what they tested; once for all hosts that are alike."""
+    """What the hosts have, what the smoke tests printed and how to use it; once for all hosts that are alike."""
     alike: dict[tuple[str, ...], list[str]] = {}
-    for host in (host for host in run.hosts.values() if host.usage):
-        lines = (*host.smoke_test, *(f"Use it with: {command}" for command in host.usage))
+    for host in (host for host in run.hosts.values() if host.usage and host.outcome == "ok"):
+        lines = ("Tested on", *host.smoke_test, *(f"Use it with: {command}" for command in host.usage))
         alike.setdefault(lines, []).append(host.name)
-    blocks = ["\n  ".join([f"Tested on {some_of(hosts)}:", *lines]) for lines, hosts in alike.items()]
+    for host in (host for host in run.hosts.values() if host.account):
+        alike.setdefault(("On", *host.account), []).append(host.name)
+    blocks = ["\n  ".join([f"{title} {some_of(hosts)}:", *lines]) for (title, *lines), hosts in alike.items()]
     return _CONTROL.sub("", "\n".join(blocks))
 
 

@@ -11,6 +11,8 @@ from .outcome import Outcome, Run, problem_in
 from .progress import duration, progress_words
 
 HEADINGS = ("Host", "Board", "Group", "State")
+INSTALLING = ("build", "install", "rollback")
+_OF_OTHERS = ("halted", "no_result")
 
 
 def rows(run: Run) -> list[tuple[str, ...]]:
@@ -26,17 +28,39 @@ def board_words(host: Outcome) -> str:
     return f"{board['model'] or board['architecture']}, {board['cores']} cores, {format_size(board['memory_mb'])}"
 
 
+def state_of(run: Run, host: Outcome) -> str:
+    if run.playbook not in (*INSTALLING, "plan"):
+        return ""
+    is_blameless = host.is_passed_over or (host.failures and all(one.kind in _OF_OTHERS for one in host.failures))
+    if host.outcome == "failed" and not is_blameless:
+        return "failed"
+    if run.check or run.playbook == "plan":
+        is_refused = host.outcome != "ok" or host.is_passed_over
+        return "not reached" if is_refused else "would change" if any(host.planned.values()) else "unchanged"
+    if host.outcome != "ok" or host.is_passed_over or set(host.planned) - set(host.done):
+        return "partly updated" if any(host.done.values()) else "not reached"
+    return "updated" if any(host.done.values()) else "unchanged"
+
+
 def state_words(run: Run, host: Outcome) -> str:
     jobs = [job for job in host.jobs if job["outcome"] == "running"] or list(host.jobs[-1:])
-    words = [] if host.outcome == "ok" else [host.outcome.upper()]
+    state = state_of(run, host) or host.outcome * (host.outcome == "failed")
+    words = [state.replace("failed", "FAILED")] * bool(state) + ["UNREACHABLE"] * (host.outcome == "unreachable")
     words += [_job_words(job) for job in jobs if run.playbook == "status" or job["outcome"] == "built"]
     words += ["helped to build"] * (host.duty == "help")
     words += ["building; the same command collects the result"] * (host.duty == "start")
     words += ["its job was stopped"] * (host.duty == "stop")
-    is_passed_over = run.playbook in ("build", "install") and not (run.check or host.installed or host.duty == "start")
-    words += ["nothing was installed"] * bool(is_passed_over and host.groups and host.outcome == "ok")
-    words += [f"has {name} {version}" for name, version in host.installed.items()]
-    return "; ".join(words) or ("idle" if run.playbook == "status" else "ok")
+    words += [_version_words(run, host, name) for name in {**host.installed, **host.planned}]
+    return "; ".join([*words, *host.remarks]) or ("idle" if run.playbook == "status" else "ok")
+
+
+def _version_words(run: Run, host: Outcome, name: str) -> str:
+    version, planned = host.installed.get(name), host.planned.get(name)
+    words = [f"has {name} {version}" if version else f"has no {name}"]
+    if planned and (run.check or run.playbook == "plan"):
+        words.append("would be repaired" if planned == version else f"would get {planned}")
+    is_held = name in host.held and (name in host.done or run.check or run.playbook not in INSTALLING)
+    return ", ".join(filter(None, [*words, host.done.get(name), "held" * is_held]))
 
 
 def failures(run: Run) -> list[tuple[list[str], Problem]]:

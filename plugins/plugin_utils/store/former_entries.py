@@ -20,7 +20,10 @@ def find_entry(folder: Path, name: str) -> Path:
     """Where a group's result is, or is to be put."""
     recipe = name.rpartition("-")[0]
     others = [] if (folder / name).exists() or not folder.is_dir() else sorted(folder.iterdir())
-    for entry in (entry for entry in others if entry.name.rpartition("-")[0] == recipe):
+    # Later releases have a link to each of their entries, which spares the reading of its manifest.
+    linked = {link.resolve().name for link in folder.glob(f"versions/{recipe}/*")} if others else set()
+    others = [entry for entry in others if entry.name not in linked]
+    for entry in (entry for entry in others if store.recipe_of(entry.name) == recipe and store.TWIN not in entry.name):
         with suppress(FleetError):  # Another group's damage is that group's problem.
             if (manifest := store.read_manifest(entry)) and store.entry_name(recipe, current_key(manifest)) == name:
                 return entry

@@ -1,26 +1,30 @@
-"""The lock file: what each group was given, for version control."""
+"""The lock file: which version each host was given, for version control."""
 
 from __future__ import annotations
 
+import difflib
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ...module_utils.errors import FleetError
 from ...module_utils.files import write_atomically
-from ...module_utils.records import DamagedFile, read_record
-from ..planning.disclosure import public_manifest, public_requirements
+from ...module_utils.records import DamagedFile, has_shape, read_record
+from ..planning.disclosure import public_manifest
 from ..planning.key import differences
 from ..planning.model import Identity
+from ..records import from_data, to_data
+from ..rollouts.model import Course, Version
 from .former_entries import current_key
-from .lookup import Holding
-from .store import Manifest, entry_name
+from .store import TWIN, Manifest, entry_name
+from .versions import version_in
 
 FORMAT = 1
-# An earlier release wrote only the first of these.
+# Release 0.2.0 wrote only the first of these.
 _CONTENTS = ("files", "links", "modes")
-_FROM_THE_MANIFEST = ("key", "recipe", "packages", *_CONTENTS)
+_KEPT = ("version", "key", "recipe", "packages", "stored_at", "rollout", *_CONTENTS)
 _GROUP = {"key": str, "recipe": {"name": str}, "packages": [str], "files": dict, "hosts": [str]}
 _SHAPE = {"format": int, "groups": {str: _GROUP}}
 _REMEDY = (
@@ -28,26 +32,34 @@ _REMEDY = (
     "If it never was a lock file, give build_lock another path."
 )
 
-# By the group's name.
-Lock = dict[str, dict[str, Any]]
+Entry = dict[str, Any]
+# By the name of the version's folder in the store.
+Lock = dict[str, Entry]
+
+
+@dataclass(frozen=True)
+class Given:
+    """Hosts that have a version now. There is no `manifest` where the store lacks it."""
+
+    recipe: str
+    version: Version
+    hosts: tuple[str, ...]
+    course: Course | None = None
+    manifest: Manifest | None = None
 
 
 def read_lock(path: Path | None) -> Lock:
     """In the form that may be shown, whichever release wrote it."""
-    if not path:
-        return {}
-    lock: Lock = {}
-    for name, locked in _stored_groups(path).items():
+    entries = []
+    for name, locked in _stored_groups(path).items() if path else ():
         try:
-            entry = _entry(locked, locked["hosts"])
-        except (TypeError, AttributeError, LookupError):
-            raise DamagedFile(f"{path} is damaged: the recipe of {name} cannot be read.", _REMEDY) from None
-        if name != entry_name(locked["recipe"]["name"], locked["key"]):
+            entries.append(_entry(locked, locked["hosts"]))
+            course_in(locked)
+        except (TypeError, AttributeError, LookupError, ValueError):
+            raise DamagedFile(f"{path} is damaged: the entry {name} cannot be read.", _REMEDY) from None
+        if name.partition(TWIN)[0] != entry_name(locked["recipe"]["name"], locked["key"]):
             raise DamagedFile(f"{path} is damaged: the name, key and recipe of {name} do not fit together.", _REMEDY)
-        # Groups that only a password kept apart are one now.
-        name = entry_name(entry["recipe"]["name"], entry["key"])
-        lock[name] = {**entry, "hosts": sorted(entry["hosts"] + lock.get(name, {}).get("hosts", []))}
-    return lock
+    return _named(entries)
 
 
 def is_written(path: Path, lock: Lock) -> bool:
@@ -56,46 +68,109 @@ def is_written(path: Path, lock: Lock) -> bool:
 
 
 def write_lock(path: Path, lock: Lock) -> None:
-    text = json.dumps({"format": FORMAT, "groups": lock}, indent=2, sort_keys=True) + "\n"
     try:
-        write_atomically(str(path.resolve()), text)
+        write_atomically(str(path.resolve()), _text(lock))
     except OSError as error:
         raise FleetError(f"build_lock: cannot write {path}: {error.strerror}.") from None
+
+
+def diff(path: Path, old: Lock, new: Lock) -> list[str]:
+    """Without each file's checksum and the earlier versions, which would bury the rest."""
+
+    def brief(entry: Entry) -> Entry:
+        held = entry.get("rollout", {}).get("held")
+        shown = {key: value for key, value in entry.items() if key not in (*_CONTENTS, "rollout")}
+        return {**shown, "rollout": {"held": held}} if held else shown
+
+    def lines(lock: Lock) -> list[str]:
+        return _text({name: brief(entry) for name, entry in lock.items()}).splitlines()
+
+    return list(difflib.unified_diff(lines(old), lines(new), str(path), f"{path} afterwards", lineterm=""))
+
+
+def entries_for(lock: Lock, recipe: str, key: str | None = None) -> list[Entry]:
+    return [one for one in lock.values() if one["recipe"]["name"] == recipe and key in (None, one["key"])]
+
+
+def course_in(entry: Entry) -> Course | None:
+    if "rollout" not in entry:
+        return None
+    if not has_shape(entry["rollout"], {"at": str, "trail": [{"name": str, "key": str}], "held": [str], "only": [str]}):
+        raise ValueError
+    return from_data(Course, entry["rollout"]).checked()
 
 
 def packages_for(lock: Lock, identity: Identity) -> list[str]:
     """The versions with which a locked build is made again."""
     keys = (identity.key,) if identity.missed else (identity.key, identity.former_key)
-    found = [lock[name] for name in (entry_name(identity.name, key) for key in keys) if name in lock]
-    return list(found[0]["packages"]) if found else []
+    return next((list(one["packages"]) for key in keys for one in entries_for(lock, identity.name, key)), [])
 
 
-def drift(lock: Lock, identity: Identity, holding: Holding, host: str, other_recipes: Collection[str]) -> list[str]:
-    """How what this host would get differs from what the lock has for it."""
-    own, manifest = [locked for locked in lock.values() if host in locked["hosts"]], holding.manifest
-    if holding.name not in lock or (own and host not in lock[holding.name]["hosts"]):
+def drift(
+    lock: Lock,
+    identity: Identity,
+    gets: Version,
+    python: str,
+    host: str,
+    others: Collection[str],
+    changes: Sequence[str],
+) -> list[str]:
+    """How what a host `gets` differs from what the lock has for it. `others` are the host's other recipes.
+
+    `changes` are those that the key of release 0.2.0 does not show.
+    """
+    own, alike = [one for one in lock.values() if host in one["hosts"]], entries_for(lock, identity.name, gets.key)
+    if not alike or (own and not any(one in own for one in alike)):
         # A recipe that the list no longer has may be the one that this one replaces.
-        replaced = next((locked["recipe"] for locked in own if locked["recipe"]["name"] not in other_recipes), None)
+        replaced = next((one["recipe"] for one in own if one["recipe"]["name"] not in others), None)
         if replaced and "engine" not in replaced:
-            return [*differences(identity.former_parts, replaced), *holding.changes]
+            return [*differences(identity.former_parts, replaced), *changes]
         return differences(identity.parts, replaced) if replaced else []
-    locked = lock[holding.name]
-    if manifest is None or all(manifest[key] == locked[key] for key in _CONTENTS if key in manifest and key in locked):
-        return []
-    return differences({"packages": public_requirements(manifest["packages"])}, {"packages": locked["packages"]}) or [
-        "the store holds another build, with other checksums"
-    ]
+    names = [version_in(one, python).name for one in alike]
+    return [f"{gets.name} is another build than {names[0]}, with other checksums"] * (gets.name not in ("", *names))
 
 
-def updated(lock: Lock, results: Iterable[tuple[str, Manifest, list[str]]]) -> Lock:
-    """Each result is a group's name, its manifest, and the hosts that have it now. Other hosts keep their entries."""
-    results = list(results)
-    done = {host for name, manifest, hosts in results for host in hosts}
-    new = {name: {**locked, "hosts": sorted(set(locked["hosts"]) - done)} for name, locked in lock.items()}
-    for name, manifest, hosts in results:
-        kept = new.get(name, {}).get("hosts", [])
-        new[name] = _entry(manifest, kept + hosts)
-    return {name: locked for name, locked in new.items() if locked["hosts"]}
+def updated(lock: Lock, results: Iterable[Given], recipes: Mapping[str, Collection[str]]) -> Lock:
+    """Other hosts keep their entries. `recipes` has all of a host's, where any other that it had has been replaced."""
+    entries = [dict(one) for one in lock.values()]
+    for given in results:
+        same = [one for one in entries if one["recipe"]["name"] == given.recipe and _is_of(one, given)]
+        for one in entries:
+            name = one["recipe"]["name"]
+            gone = {host for host in given.hosts if name == given.recipe or name not in recipes.get(host, [name])}
+            one["hosts"] = [host for host in one["hosts"] if host not in gone]
+        kept = [host for one in same for host in one["hosts"]]
+        courses = [given.course, *(course_in(one) for one in same if one["hosts"])]
+        newest = max(filter(None, courses), key=lambda course: course.at, default=None)
+        new = {**(given.manifest or next(iter(same), None) or _of_a_stranger(given)), "version": given.version.name}
+        new.update({"rollout": to_data(newest)} if newest else {})
+        entries = [one for one in entries if not any(one is old for old in same)] + [_entry(new, [*kept, *given.hosts])]
+    return _named(one for one in entries if one["hosts"])
+
+
+def _is_of(entry: Entry, given: Given) -> bool:
+    if "version" in entry:
+        return bool(entry["version"] == given.version.name)
+    return entry["key"] == given.version.key and entry["files"] == (given.manifest or entry)["files"]
+
+
+def _of_a_stranger(given: Given) -> Entry:
+    return {"key": given.version.key, "recipe": {"name": given.recipe}, "packages": [], "files": {}}
+
+
+def _named(entries: Iterable[Entry]) -> Lock:
+    lock: Lock = {}
+    for entry in sorted(entries, key=lambda one: one.get("version", "")):
+        name = entry_name(entry["recipe"]["name"], entry["key"])
+        if name in lock and lock[name].get("version") != entry.get("version"):
+            name += TWIN + entry["version"]
+        # Groups that only a password kept apart are one now.
+        lock[name] = {**entry, "hosts": sorted(entry["hosts"] + lock.get(name, {}).get("hosts", []))}
+    return lock
+
+
+def _text(lock: Lock) -> str:
+    return json.dumps({"format": FORMAT, "groups": lock}, indent=2, sort_keys=True) + "\n"
 
 
 def _stored_groups(path: Path) -> Lock:
@@ -103,6 +178,9 @@ def _stored_groups(path: Path) -> Lock:
     return dict(stored["groups"]) if stored else {}
 
 
-def _entry(manifest: Manifest, hosts: list[str]) -> dict[str, Any]:
+def _entry(manifest: Manifest, hosts: list[str]) -> Entry:
     public = {**public_manifest(manifest), "key": current_key(manifest)}
-    return {**{key: public[key] for key in _FROM_THE_MANIFEST if key in public}, "hosts": sorted(hosts)}
+    builder = {"builder": {"name": public["builder"]["name"]}} if "builder" in public else {}
+    # A result of release 0.2.0 is known by its files alone.
+    kept = [key for key in _KEPT if key in public and (public.get("format") != 1 or key not in _CONTENTS[1:])]
+    return {**{key: public[key] for key in kept}, **builder, "hosts": sorted(hosts)}

@@ -6,7 +6,7 @@
   vars:
     __stages_install: "{{ __artifacts_install }}"
     __stages_needs: "{{ __artifacts_needs }}"
-    __stages_order: {entry: "{{ artifacts_stored }}"}
+    __stages_order: {goal: {entry: "{{ artifacts_stored }}"}}
 
 - name: Publish what is installed
   ansible.builtin.set_fact:

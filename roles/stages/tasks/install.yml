@@ -3,7 +3,9 @@
   edgebuild.fleet._install:
     install: "{{ __stages_install }}"
     needs: "{{ __stages_needs }}"
-    entry: "{{ __stages_order.entry | default('') }}"
+    goal: "{{ __stages_order.goal | default({}) }}"
+    lock: "{{ __stages_fleet.lock | default('') }}"
+    turn: "{{ __stages_turn.turn | default('') }}"
   become: true
   become_user: root
   register: __stages_tested

@@ -33,4 +33,5 @@
     - name: "Report: write the lock file, if there is one"
       edgebuild.fleet._lock:
         plan: "{{ __stages_plan.plan }}"
+        last: "{{ __stages_turn }}"
       run_once: true # noqa: run-once[task]

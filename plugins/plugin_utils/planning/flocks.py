@@ -1,0 +1,90 @@
+"""From each host's plan to the sets of hosts that go together. Pure, given a shelf."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ..rollouts.flock import Flock
+from ..rollouts.model import Installed, Stored, Version
+from ..store import lock as locks
+from ..store.memory import Courses
+from ..store.shelf import Answer, Shelf
+from ..store.versions import target_in, version_in
+from .model import Build, HostPlan, Identity
+
+
+@dataclass(frozen=True)
+class Kin:
+    """A flock, with what its hosts have planned and what the controller has for them."""
+
+    flock: Flock
+    identity: Identity
+    builds: dict[str, Build]
+    answer: Answer
+    python: str
+    shelf: Shelf
+
+    def stored(self, wanted: Version) -> list[Stored]:
+        return self.shelf.of_key(self.identity.name, wanted.key, self.python)
+
+    def suitable(self) -> list[Version]:
+        """The store's versions for this kind of board."""
+        ours, found = dict(target_in(self.identity.parts)), self.shelf.of_recipe(self.identity.name, self.python)
+        return [one.version for one in found if all(ours.get(name, value) == value for name, value in one.target)]
+
+
+def kin_of(plans: Mapping[str, HostPlan], shelf: Shelf, lock: locks.Lock, recalled: Courses, builds: bool) -> list[Kin]:
+    """`builds` says whether the run may."""
+    found = []
+    for identity, own in _by_key(plans):
+        name = identity.name
+        boards = {host: plans[host].installed.get(name, Installed()) for host in own}
+        python = next((build.install.python for build in own.values() if build.install), "")
+        able = [
+            one for host, one in own.items() if builds and plans[host].wish is not False and not plans[host].problems
+        ]
+        on_hosts = {copy.version.name for board in boards.values() for copy in board.copies if copy.has_files}
+        has_tree = any(build.work != "none" for build in able)
+        answer = shelf.answer(identity, python, on_hosts, has_tree, bool(able)) if identity.key else Answer("", "")
+        entries, courses = locks.entries_for(lock, name), dict(recalled.get(name, {}))
+        for host, course in ((host, locks.course_in(one)) for one in entries for host in one["hosts"]):
+            courses.update({host: course} if course and course.at >= courses.get(host, course).at else {})
+        # What has no record on its host is known to the store by its name alone.
+        has_strangers = any(board.copies and not board.course for board in boards.values())
+        stored = [*shelf.of_recipe(name, python)] if has_strangers else []
+        stored += shelf.of_key(name, answer.key, python) if answer.key else []
+        known = (*(version_in(one, python) for one in entries), *(one.version for one in stored))
+        found.append(
+            Kin(Flock(name, identity.key, boards, answer.key, courses, known), identity, own, answer, python, shelf)
+        )
+    return found
+
+
+def _by_key(plans: Mapping[str, HostPlan]) -> list[tuple[Identity, dict[str, Build]]]:
+    builds = [(host, one) for host, plan in plans.items() if not plan.install_problems for one in plan.builds]
+    certain = {one.identity.likeness: one.identity for host, one in reversed(builds) if one.identity.is_certain}
+    keyed: dict[str, tuple[Identity, dict[str, Build]]] = {}
+    for host, build in ((host, build) for host, build in builds if build.identity.key):
+        own = build.identity
+        identity = own if own.is_certain else certain.get(own.likeness, own)
+        keyed.setdefault(identity.key, (identity, {}))[1][host] = build
+    found = list(keyed.values())
+    # A result without a recipe goes with the hosts that have lately run the same.
+    for host, build in ((host, build) for host, build in builds if not build.identity.key):
+        name = build.identity.name
+        alike = [
+            others
+            for identity, others in found
+            if identity.name == name and any(_lately(plans[host], name) & _lately(plans[one], name) for one in others)
+        ]
+        found += [] if alike else [(build.identity, {})]
+        next(iter(alike), found[-1][1])[host] = build
+    return found
+
+
+def _lately(plan: HostPlan, name: str) -> set[str]:
+    board = plan.installed.get(name, Installed())
+    return {board.current, board.previous, *(one.name for one in (board.course.trail[-2:] if board.course else ()))} - {
+        ""
+    }

@@ -1,0 +1,116 @@
+"""The hosts of one build key, and what their records say together. Pure."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from .model import Course, Installed, Version
+
+_LONGEST_TRAIL = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Flock:
+    recipe: str
+    # Empty for a result that no recipe of the run gives.
+    key: str
+    boards: Mapping[str, Installed]
+    # The key of the result that answers the recipe, which may be the one that release 0.2.0 gave it.
+    answer: str = ""
+    # By host, what the lock file and the store recall. It stands in for hosts that are absent or were reflashed.
+    recalled: Mapping[str, Course] = field(default_factory=dict)
+    # What the store and the lock file know of versions.
+    known: tuple[Version, ...] = ()
+
+    @cached_property
+    def courses(self) -> list[Course]:
+        """The newest first."""
+        keys = {self.key, self.answer} - {""}
+        absent = [course for host, course in self.recalled.items() if host not in self.boards]
+        found = [course for course in absent if keys.intersection([course.top.key, *course.held])]
+        found += filter(None, map(self._own_course, self.boards))
+        return sorted(dict.fromkeys(found), key=lambda course: course.at, reverse=True)
+
+    @cached_property
+    def last(self) -> Course | None:
+        return next(iter(self.courses), None) or self._found()
+
+    def version(self, name: str) -> Version:
+        return self._versions.get(name, Version(name))
+
+    def runs(self, host: str, version: Version) -> bool:
+        return self.version(self.boards[host].current).stands_for(version)
+
+    def course_of(self, host: str) -> Course | None:
+        """A new host follows most of the others."""
+        own = self._own_course(host)
+        others = [] if own else [other for other in {**self.recalled, **self.boards} if self._is_ours(other)]
+        if not self.boards[host].current and (followed := Counter(map(self._latest_for, others))):
+            return max(followed, key=lambda course: (followed[course], course.at if course else ""))
+        return self._latest_for(host)
+
+    def trail_to(self, version: Version) -> tuple[Version, ...]:
+        """On top of what the group has really run. A rollout that halted is nothing to go back to."""
+        fitting = [course for course in self.courses if self._is_the_groups(course)]
+        base = next(iter(fitting), self.last)
+        trail = list(base.trail) if base else []
+        while len(trail) > 1 and not trail[-1].stands_for(version) and not self._has_settled(trail):
+            trail.pop()
+        return tuple(trail if trail and trail[-1].stands_for(version) else [*trail, version][-_LONGEST_TRAIL:])
+
+    @cached_property
+    def _versions(self) -> dict[str, Version]:
+        trails = [version for course in self.courses for version in course.trail]
+        copies = [copy.version for board in self.boards.values() for copy in board.copies]
+        return {version.name: version for version in (*trails, *self.known, *copies) if version.key and version.name}
+
+    def _own_course(self, host: str) -> Course | None:
+        board = self.boards.get(host, Installed())
+        return board.course or (None if board.current else self.recalled.get(host))
+
+    def _is_ours(self, host: str) -> bool:
+        return self._own_course(host) in self.courses
+
+    def _latest_for(self, host: str) -> Course | None:
+        own = self._own_course(host)
+        return next((one for one in self.courses if one == own or not one.only or host in one.only), None)
+
+    def _running(self) -> dict[str, Version]:
+        return {host: self.version(board.current) for host, board in self.boards.items() if board.current}
+
+    def _is_the_groups(self, course: Course) -> bool:
+        """Unlike that of a host that has come over from another group."""
+        running = self._running().values()
+        return 2 * sum(one.key in course.held or _any_is(course.trail, one) for one in running) > len(running)
+
+    def _has_settled(self, trail: list[Version]) -> bool:
+        running = self._running()
+        behind = [host for host, one in running.items() if _any_is(trail[:-1], one) and not one.stands_for(trail[-1])]
+        has_failed = any((own := self.boards[host].course) and own.top.stands_for(trail[-1]) for host in behind)
+        return not has_failed and 2 * len(behind) < max(len(running), 1)
+
+    def _found(self) -> Course | None:
+        """For what release 0.2.0 or the role `artifacts` has installed: each host tells what it replaced with what."""
+        boards = sorted((board for board in self.boards.values() if board.current), key=lambda board: board.moved_at)
+        events = [event for board in boards for event in board.events if event.what == "installed"]
+        before = {event.version: event.before for event in events}
+        before.update({board.current: board.previous for board in boards if board.previous})
+
+        def trail_of(name: str) -> list[str]:
+            names: list[str] = []
+            while name and name not in names:
+                names, name = [name, *names], before.get(name, "")
+            return names
+
+        trails = [trail_of(board.current) for board in boards]
+        if not trails:
+            return None
+        ahead = [trail for trail in trails if not any(trail[-1] in other[:-1] for other in trails)]
+        return Course(boards[-1].moved_at, "found", tuple(map(self.version, (ahead or trails)[-1][-_LONGEST_TRAIL:])))
+
+
+def _any_is(versions: Iterable[Version], wanted: Version) -> bool:
+    return any(version.stands_for(wanted) for version in versions)

@@ -1,0 +1,44 @@
+"""Which versions clean_keep lets go. Pure."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+
+from .model import Course, Installed, Stored, Version
+
+
+def needed_by(board: Installed) -> set[Version]:
+    return {Version(board.current), Version(board.previous), *needed_for([board.course] if board.course else [])}
+
+
+def needed_for(courses: Iterable[Course]) -> set[Version]:
+    """What runs, what a rollback would return to, and what a hold keeps back."""
+    return {one for course in courses for one in (*course.trail[-2:], *(Version(key=key) for key in course.held))}
+
+
+def spare_on(board: Installed, keep: int, needed: Collection[Version]) -> list[str]:
+    """The newest are those that the host has used last. Its history may not reach back to the oldest."""
+    used = {event.version: at for at, event in enumerate(board.events)}
+    versions = [copy.version for copy in board.copies]
+    versions.sort(
+        key=lambda one: (one.name == board.current, one.name == board.previous, used.get(one.name, -1), one.built_at)
+    )
+    return [one.name for one in _beyond(versions, keep) if not _is_among(one, {*needed, *needed_by(board)})]
+
+
+def spare_in(stored: Collection[Stored], keep: int, needed: Collection[Version]) -> list[Stored]:
+    """Of one recipe. Each kind of board keeps its own newest."""
+    spare: list[Version] = []
+    for target in {one.target for one in stored}:
+        spare += _beyond(
+            sorted((one.version for one in stored if one.target == target), key=lambda v: v.built_at), keep
+        )
+    return [one for one in stored if one.version in spare and not _is_among(one.version, needed)]
+
+
+def _beyond(oldest_first: list[Version], keep: int) -> list[Version]:
+    return oldest_first[: max(len(oldest_first) - keep, 0)]
+
+
+def _is_among(version: Version, needed: Collection[Version]) -> bool:
+    return any(version.stands_for(one) for one in needed)

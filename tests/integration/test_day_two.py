@@ -1,0 +1,260 @@
+"""Upgrades, bad releases and rollbacks on a fleet that has its own program."""
+
+import json
+
+import lab
+import pytest
+from support import fleet, gate, hello
+from support.site import CURRENT, Site, installed_copy, reflash, states
+
+pytestmark = pytest.mark.xdist_group("day-two")
+
+
+@pytest.fixture(scope="module")
+def collections(tmp_path_factory):
+    return installed_copy(tmp_path_factory.mktemp("installed"))
+
+
+@pytest.fixture(scope="module")
+def boards():
+    others = [lab.Spec("b"), lab.Spec("c", suite="bookworm", sudo="none", offline=True)]
+    with lab.hosts(hello.builder("a"), *others) as hosts:
+        yield hosts
+
+
+@pytest.fixture
+def site(boards, collections, tmp_path):
+    reflash(*boards)
+    return Site(tmp_path / "site", collections, boards, build_lock="fleet.lock")
+
+
+def test_a_bad_release_is_undone_held_and_let_go(site):
+    a, b, c = site.hosts
+    site.roll_out("v1", "v2")
+    site.release("v3")
+    refused = site.run("build", expect=2)
+    assert set(states(refused).values()) == {"not reached; has app v2"}
+
+    b.run("touch /tmp/rejects-v3")
+    assert states(site.run("build", expect=2, build_lock_update="yes")) == {
+        "a": "updated; has app v3, had v2",
+        "b": "FAILED; has app v2",
+        "c": "not reached; has app v2",
+    }
+    assert site.locked() == site.versions()
+
+    output = site.run("rollback")
+    assert list(states(output).values()) == ["updated; has app v2, had v3, held", *["unchanged; has app v2, held"] * 2]
+    assert (site.says(), site.locked()) == (["v2"] * 3, site.versions())
+    [report] = site.folder.glob("store/reports/*-rollback-*.json")
+    assert json.loads(report.read_text())["hosts"]["a"]["installed"] == {"app": site.versions()[0]}
+
+    # With neither the store nor the lock file, only the boards know of the hold.
+    other = site.second_controller()
+    (other.folder / "fleet.lock").unlink()
+    reflash(c)
+    output = other.run("build")
+    assert ("holds. A changed recipe ends the hold" in output, site.says(), hello.makes(a)) == (True, ["v2"] * 3, 3)
+
+    site.run("rollback")
+    assert site.says() == ["v1"] * 3
+    assert "app has no version before v1+" in site.run("rollback", expect=2)
+
+    b.run("rm /tmp/rejects-v3")
+    site.run("build", rollback_to="latest")
+    assert (site.says(), site.locked()) == (["v3"] * 3, site.versions())
+    assert not fleet.hosts_that("changed", site.run("build"))
+
+
+def test_a_board_that_joined_during_the_bad_version_goes_back_alone_and_a_changed_recipe_ends_the_hold(site):
+    a, b, site.hosts = *site.hosts[:2], site.hosts[:1]
+    site.roll_out("v1")
+    site.hosts = [a, b]
+    site.roll_out("v2")
+    site.run("rollback", "--limit=b")
+    site.run("build")
+    assert site.says() == ["v2", "v1"]
+    site.run("rollback")
+    assert site.says() == ["v1", "v1"]
+    site.roll_out("v3")
+    assert site.says() == ["v3", "v3"]
+    assert "one of: v3+" in site.run("rollback", expect=2, rollback_to="v9")
+    reflash(a, b)
+    site.run("rollback", rollback_to="v2")
+    assert (site.says(), site.locked()) == (["v2", "v2"], site.versions())
+
+
+def test_one_name_is_everywhere_and_a_preview_says_what_would_change(site):
+    site.hosts = site.hosts[:2]
+    site.roll_out("1.0")
+    name, host = site.versions()[0], site.hosts[1]
+    recipe = json.loads((site.folder / "app.yml").read_text())
+    stored = json.loads((site.folder / f"store/versions/app/{name}/manifest.json").read_text())
+    own = json.loads(host.run(f"cat {CURRENT}/manifest.json").stdout)
+    assert {stored["version"], own["version"], *site.locked()} == {name}
+    assert all(name in path.read_text() for path in site.folder.glob("store/reports/*"))
+    status = site.run("status")
+    assert f"app {name}, built at {stored['stored_at']} by a from {recipe['source']['sha256']}" in status
+    assert f" installed {name}" in status
+
+    site.release("1.1")
+    lock, before = (site.folder / "fleet.lock").read_text(), host.run("find .local -printf '%p %C@\n'").stdout
+    for arguments in (["plan"], ["build", "--check", "--diff"]):
+        output = site.run(*arguments, build_lock_update="yes")
+        assert set(states(output).values()) == {"would change; has app 1.0, would get a new build"}
+        assert f'-      "version": "{name}"' in output
+        assert '+        "version": "1.1"' in output
+    assert fleet.hosts_that("changed", output) == {"a", "b"}
+    assert ((site.folder / "fleet.lock").read_text(), site.says()) == (lock, ["1.0"] * 2)
+    assert host.run("find .local -printf '%p %C@\n'").stdout == before
+
+    site.run("build", "--limit=a", build_lock_update="yes")
+    output = site.run("build", "--check", build_lock_update="yes")
+    assert states(output) == {"a": "unchanged; has app 1.1", "b": "would change; has app 1.0, would get 1.1"}
+    output = site.run("rollback", "--check")
+    assert states(output)["a"] == "would change; has app 1.1, would get 1.0, held"
+    assert site.says() == ["1.1", "1.0"]
+
+    (site.folder / "fleet.lock").write_text("<<<<<<< HEAD\n")
+    assert states(site.run("build", expect=2)) == {"a": "not reached; has app 1.1", "b": "not reached; has app 1.0"}
+
+
+def test_damage_is_named_and_put_right_and_a_changed_file_is_kept(site):
+    a, b, c = site.hosts
+    site.roll_out("v1", "v2")
+    a.run(f"truncate -s 100 {CURRENT}/bin/app")
+    b.run(f"cd {CURRENT}; cp -p app.conf /tmp/conf; echo slow > app.conf; touch -r /tmp/conf app.conf")
+    c.run(f"rm -r $(readlink -f {CURRENT})")
+    status, prefix = site.run("status", expect=2), f".local/opt/app/{site.versions()[0]}"
+    assert set(states(status).values()) == {"FAILED; has app v2; DAMAGED"}
+    assert all(f"{prefix}{place}\n" in status for place in ("/bin/app", "/app.conf", ""))
+    assert set(states(site.run("install")).values()) == {"updated; has app v2, repaired"}
+    assert site.says() == ["v2"] * 3
+    assert b.run(f"cd {CURRENT}; cat app.conf app.conf.damaged").stdout == "fast\nslow\n"
+
+    a.run(f"chmod -x {CURRENT}/bin/app")
+    b.run(f"rm {CURRENT}")
+    c.run(f"rm {CURRENT}/manifest.json")
+    assert len(fleet.hosts_that("failed", site.run("status", expect=2))) == 3
+    site.run("build")
+    assert set(states(site.run("status")).values()) == {"has app v2"}
+
+    a.run("rm -r .local/opt/app/v1+*")
+    b.run("cd .local/opt/app/previous; echo slow > app.conf")
+    site.second_controller().run("rollback")
+    assert (site.says(), b.run(f"cat {CURRENT}/app.conf").stdout) == (["v1"] * 3, "fast\n")
+
+
+def test_a_second_controller_refills_its_store_and_builds_only_when_no_board_has_the_files(site):
+    a, b, c = site.hosts
+    packing = {"package_command": ["tar", "-czf", "conf.tgz", "app.conf"]}
+    site.release("v1", artifacts=[{"files": "app", "into": "bin"}, {"files": "conf.tgz"}], **packing)
+    site.run("build")
+    lock, listing = (site.folder / "fleet.lock").read_text(), f"find {CURRENT}/ -name 'app*' -printf '%p %i %C@\n'"
+    before, other = [host.run(listing).stdout for host in (b, c)], site.second_controller()
+    reflash(a)
+    assert fleet.hosts_that("changed", other.run("build")) == {"a"}
+    assert ([host.run(listing).stdout for host in (b, c)], hello.makes(a)) == (before, 0)
+    assert ((other.folder / "fleet.lock").read_text(), other.stored(), site.says()) == (lock, ["v1"], ["v1"] * 3)
+    assert not fleet.hosts_that("changed", site.run("build"))
+
+    reflash(a, b, c)
+    third = other.second_controller()
+    third.run("build")
+    assert (hello.makes(a), third.locked()) == (1, site.versions())
+    # The first controller's store has another build of that key, since an archive holds dates.
+    (site.folder / "fleet.lock").write_text((third.folder / "fleet.lock").read_text())
+    reflash(c)
+    assert fleet.hosts_that("changed", site.run("build")) == {"c"}
+    assert (site.versions(), site.stored()) == (third.locked(), ["v1", "v1"])
+
+
+LIBRARIES = {
+    "Makefile": "app:\n\t$(CC) -shared -fPIC -o libinner.so inner.c\n"
+    "\t$(CC) -shared -fPIC -o libouter.so outer.c -L. -linner\n"
+    "\t$(CC) -o $@ app.c -L. -louter -Wl,-rpath-link,.\n",
+    "inner.c": 'const char *inner(void) { return "v1"; }',
+    "outer.c": "const char *inner(void); const char *outer(void) { return inner(); }",
+    "app.c": "int puts(const char *); const char *outer(void); int main(void) { return puts(outer()) < 0; }",
+}
+
+
+def test_a_program_that_would_not_find_its_library_is_refused_and_the_remedy_cures_it(site):
+    site.hosts = site.hosts[:2]
+    keys = {"source": hello.archive(LIBRARIES)}
+    keys["artifacts"] = [{"files": "app", "into": "bin"}, {"files": "*.so", "into": "lib"}]
+    site.release("v1", **keys)
+    output = site.run("build", expect=2)
+    assert "bin/app needs libouter.so, and would not find it at lib/libouter.so." in output
+    assert site.hosts[0].run("ls .local/opt/app").stdout == ""
+    name, value = output.rpartition("Add ")[2].partition(" to the recipe's environment")[0].split(": ")
+    site.release("v1", **keys, environment={name: value.strip("'")})
+    output = site.run("build")
+    assert (site.says(), "LD_LIBRARY_PATH" in output) == (["v1"] * 2, False)
+
+
+FOLLOW = """\
+- name: Restart it
+  ansible.builtin.shell: |
+    said=$(.local/opt/app/current/bin/app)
+    echo "$said after {{ build_installed.previous.split('+')[0] | default('nothing', true) }}" >> /tmp/followed
+    while [ -e /tmp/gate-is-closed ]; do touch /tmp/gate-is-reached; sleep 0.2; done
+    test ! -e /tmp/rejects-service-$said
+"""
+
+
+def test_services_follow_an_install_a_failure_a_killed_controller_and_a_rollback(site):
+    a, b, c = site.hosts
+
+    def followed(host):
+        return host.run("cat /tmp/followed; rm /tmp/followed", check=False).stdout.splitlines()
+
+    site.variables["build_after_install"] = "follow.yml"
+    site.release("v1")
+    (site.folder / "follow.yml").write_text("- ansible.builtin.shel: true\n")
+    assert "build_after_install: Ansible cannot load" in site.run("build", expect=2)
+    (site.folder / "follow.yml").write_text(FOLLOW)
+    site.run("build")
+    assert [followed(host) for host in site.hosts] == [["v1 after nothing"]] * 3
+
+    site.release("v2")
+    with gate.closed(a), site.started("build", build_lock_update="yes") as build:
+        build.wait_until(lambda: gate.is_reached(a))
+        assert site.says() == ["v2", "v1", "v1"]
+    assert "its after-install tasks have not passed yet" in states(site.run("status"))["a"]
+    b.run("touch /tmp/rejects-service-v2")
+    output = site.run("build", expect=2, build_lock_update="yes")
+    assert "The after-install task 'Restart it' failed for app v2+" in output.partition("\nFLEET ")[2]
+    assert [state.partition(",")[0] for state in states(output).values()] == [
+        *("updated; has app v2", "FAILED; has app v1", "not reached; has app v1")
+    ]
+    assert [followed(host) for host in site.hosts] == [["v2 after v1"] * 2, ["v2 after v1", "v1 after v2"], []]
+    assert (site.says(), site.locked()) == (["v2", "v1", "v1"], site.versions())
+
+    site.run("rollback")
+    assert [followed(host) for host in site.hosts] == [["v1 after v2"], [], []]
+
+
+def test_pruning_spares_what_is_needed_in_use_or_not_wholly_ours(site):
+    a, b = site.hosts = site.hosts[:2]
+    site.roll_out("v1", "v2")
+    b.run(f"setsid /home/builder/{CURRENT}/bin/app wait > /dev/null 2>&1 & echo $! > /tmp/daemon", root=True)
+    a.run("echo mine > .local/opt/app/previous/notes")
+    site.roll_out("v3", "v4", "v5", "v6")
+    site.run("rollback")
+
+    def labels(host):
+        return [name.partition("+")[0] for name in host.run("ls .local/opt/app").stdout.split() if "+" in name]
+
+    try:
+        site.run("clean")
+        assert "would be removed" in site.run("clean", "--check", clean_keep=1)
+        assert "The store is left as it is" in site.run("clean", "--limit=a", clean_keep=9)
+        assert len(labels(a) + labels(b) + site.stored()) == 18
+        output = site.run("clean", clean_keep=1)
+    finally:
+        b.run("kill $(cat /tmp/daemon)", root=True)
+    assert "stays, since a process uses it" in output
+    assert (labels(a), labels(b)) == (["v1", "v4", "v5", "v6"], ["v2", "v4", "v5", "v6"])
+    assert site.stored() == ["v2", "v4", "v5", "v6"]
+    assert "clean_keep: 'all' is not a count" in site.run("clean", expect=2, clean_keep="all")
