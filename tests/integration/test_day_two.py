@@ -147,7 +147,7 @@ def test_damage_is_named_and_put_right_and_a_changed_file_is_kept(site):
 
 def test_a_second_controller_refills_its_store_and_builds_only_when_no_board_has_the_files(site):
     a, b, c = site.hosts
-    packing = {"package_command": ["tar", "-czf", "conf.tgz", "app.conf"]}
+    packing = {"package_command": ["sh", "-c", "date +%N > built; tar -czf conf.tgz app.conf built"]}
     site.release("v1", artifacts=[{"files": "app", "into": "bin"}, {"files": "conf.tgz"}], **packing)
     site.run("build")
     lock, listing = (site.folder / "fleet.lock").read_text(), f"find {CURRENT}/ -name 'app*' -printf '%p %i %C@\n'"
@@ -162,7 +162,7 @@ def test_a_second_controller_refills_its_store_and_builds_only_when_no_board_has
     third = other.second_controller()
     third.run("build")
     assert (hello.makes(a), third.locked()) == (1, site.versions())
-    # The first controller's store has another build of that key, since an archive holds dates.
+    # The first controller's store has another build of that key.
     (site.folder / "fleet.lock").write_text((third.folder / "fleet.lock").read_text())
     reflash(c)
     assert fleet.hosts_that("changed", site.run("build")) == {"c"}

@@ -32,7 +32,7 @@ def make(root, files):
     return root
 
 
-def listing(root, without=("manifest.json", ".edgebuild-untested")):
+def listing(root, without=("manifest.json", ".edgebuild-untested", ".edgebuild-checked")):
     """In the form that `make` takes."""
     found = {}
     for path in root.rglob("*"):

@@ -12,9 +12,16 @@ import pytest
 from ansible_collections.edgebuild.fleet.plugins.module_utils import scratch
 from ansible_collections.edgebuild.fleet.plugins.module_utils.artifacts import gather, parcels
 from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import FleetError
-from ansible_collections.edgebuild.fleet.plugins.module_utils.install import activating, links, prefixes, receiving
+from ansible_collections.edgebuild.fleet.plugins.module_utils.fit import own_libraries
+from ansible_collections.edgebuild.fleet.plugins.module_utils.install import (
+    activating,
+    filling,
+    prefixes,
+    pruning,
+    receiving,
+)
+from ansible_collections.edgebuild.fleet.plugins.module_utils.install import listing as installs
 from ansible_collections.edgebuild.fleet.plugins.module_utils.jobs.result import describe
-from ansible_collections.edgebuild.fleet.plugins.modules import _artifact_rollback
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.recipe_files import load_recipe
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store import first_format, store
 from support import results
@@ -26,7 +33,9 @@ class Module:
     get_bin_path = staticmethod(shutil.which)
 
     def __init__(self, **params):
-        self.params, self.warnings = params, []
+        usual = {"now": "", "course": {}, "libraries": {}, "search_path": [], "environment": {}, "thorough": True}
+        usual.update(dict.fromkeys(("is_former", "prefers_own_test", "awaits_tasks"), False))
+        self.params, self.warnings = {**usual, **params}, []
         self.warn = self.warnings.append
 
     def run_command(self, argv, cwd=None, **options):
@@ -48,8 +57,9 @@ def install(tmp_path, source):
         module = Module(root=str(source), artifacts=given, dest=dest, python=python, cuda=cuda or {})
         result = receiving.receive(module)
         if test:
-            options = {"smoke_test": test, "environment": {}, "names": result["names"]}
-            activating.activate(Module(prefix=result["prefix"], **options))
+            module.params.update(smoke_test=test, version=Path(result["prefix"]).name)
+            tested = activating.activate(module)
+            result.update(tested, changed=result["changed"] or tested["changed"])
         return {**result, "prefix": Path(result["prefix"]), "warnings": module.warnings}
 
     return run
@@ -85,7 +95,7 @@ CONFIG = {"config/a": "1", "config/.hidden": "2", "config/sub/.d/b": ("3", 0o600
 def test_every_match_ships(source, install, files, artifacts, expected):
     make(source, files)
     assert listing(install(*artifacts)["prefix"]) == (expected or files)
-    assert not install(*artifacts)["changed"]
+    assert [install(*artifacts, test="pass")["changed"] for _ in "12"] == [True, False]
 
 
 @pytest.mark.parametrize(
@@ -173,7 +183,7 @@ def test_the_collections_names_give_way(tmp_path, source, install):
     prefix = install("**", test="import os; os.stat('.edgebuild-cuda/libcudart.so.10.2')", cuda=cuda)["prefix"]
     assert {name: text for name, text in listing(prefix, ()).items() if ".edgebuild-" not in name} == theirs
     assert not install("**", cuda=cuda)["changed"]
-    assert links.installed_in(str(prefix.parents[1])) == ["it"]
+    assert list(installs.list_results(Module(dest=str(prefix.parents[1])))["installed"]) == ["it"]
 
 
 def test_required_wheels_give_way_to_an_artifact_named_wheels(tmp_path, source):
@@ -181,7 +191,9 @@ def test_required_wheels_give_way_to_an_artifact_named_wheels(tmp_path, source):
     wheelhouse = make(tmp_path / "wheelhouse", dict([wheel("b")]))
     step = {"root": str(source), "artifacts": [{"files": "*"}], "test_data": [], "wheelhouse": str(wheelhouse)}
     layout, sources = describe(step, print)
-    prefixes.fill(Module(), str(tmp_path / "opt/it/1"), layout, sources)
+    staging = filling.Staging(str(make(tmp_path / "opt/it", {"1": None}) / "1"), layout, keeps_archives=True)
+    for sha256, path in sources.items():
+        staging.take(sha256, path)
     assert (tmp_path / "opt/it/1/wheels/front").read_text() == "round"
     assert (tmp_path / "opt/it/1/.edgebuild-wheels/b-1-py3-none-any.whl").exists()
 
@@ -216,7 +228,7 @@ def test_only_a_version_that_never_passed_is_deleted_for_failing(source, install
             install("a", test="raise SystemExit(1)")
     assert set(versions[0].parent.iterdir()) == {
         *versions,
-        *(versions[0].with_name(n) for n in ("current", "previous")),
+        *(versions[0].with_name(n) for n in ("current", "previous", ".edgebuild-history.json")),
     }
 
 
@@ -255,11 +267,11 @@ def outcomes(path, read):
 
 def test_a_flipped_bit_in_a_prefixs_manifest_is_noticed_and_repaired(tmp_path, source, install):
     make(source, {"a": "1", "link": "-> a"})
-    new = install("a", "link")["prefix"]
+    new = install("a", "link", test="pass")["prefix"]
     for prefix in (new, results.earlier(tmp_path) / "opt/whole" / results.VERSION):
 
         def read(prefix=prefix):
-            tree = prefixes.verified_tree(str(prefix))
+            tree = prefixes.read_manifest(str(prefix))
             return [tree[name] for name in ("files", "links", "modes")]
 
         assert outcomes(prefix / "manifest.json", read) == {"named"}
@@ -282,19 +294,61 @@ def test_no_flipped_bit_in_a_stored_manifest_changes_what_is_installed(tmp_path,
     assert outcomes(entry / "manifest.json", read) == {"named"}
 
 
-def test_an_earlier_install_can_be_rolled_back_to_unless_it_is_damaged(tmp_path, source, install):
-    folder = shutil.copytree(results.EARLIER / "opt/whole", tmp_path / "my opt, too/it", symlinks=True)
+def test_decay_that_only_reading_shows_is_not_forgotten_by_the_next_quick_check(source, install, monkeypatch):
     make(source, {"a": "1"})
-    rollback = Module(dir=str(folder.parent), names=[])
-    install("a", test="pass")
-    assert _artifact_rollback.roll_back(rollback)["lines"] == [f"it is back at {results.VERSION}"]
-    new = install("a", test="pass")["prefix"]
-    make(folder / "previous", {"bin/tool": "damaged"})
-    with pytest.raises(FleetError, match="bin/tool is missing, damaged or changed") as refusal:
-        _artifact_rollback.roll_back(rollback)
-    assert (folder / "current").resolve() == new
-    subprocess.run(refusal.value.remedy.partition("on the host: ")[2], shell=True, check=True)
-    assert os.readlink(folder / "current") == results.VERSION
+    prefix = install("a", test="pass")["prefix"]
+    before, stat = os.stat(prefix / "a"), os.stat
+    (prefix / "a").write_text("2")
+    monkeypatch.setattr(os, "stat", lambda path, **more: before if path == bytes(prefix / "a") else stat(path, **more))
+    assert prefixes.Prefix(str(prefix)).wrong == []
+    [copy] = installs.list_results(Module(dest=str(prefix.parents[1])))["installed"]["it"]["copies"]
+    assert copy["damage"] == [str(prefix / "a")]
+    assert install("a")["changed"]
+    assert (prefix / "a").read_text() == "1"
+
+
+def test_a_program_that_may_no_longer_be_run_is_damaged_but_a_stricter_mode_is_not(source, install):
+    make(source, {"tool": ("1", 0o755), "key": "2"})
+    prefix = install("*", test="pass")["prefix"]
+    (prefix / "key").chmod(0o400)
+    (prefix / "tool").chmod(0o644)
+    assert listing(install("*")["prefix"]) == {"tool": ("1", 0o755), "key": ("2", 0o400), "smoke_test.py": "pass"}
+
+
+@pytest.fixture
+def with_a_venv(source, install):
+    """A prefix whose wheel pip has installed, and that wheel's module."""
+    make(source, dict([wheel("app")]))
+    prefix = install("*.whl", python=sys.executable)["prefix"]
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", prefix / "venv"], check=True)
+    pip = [sys.executable, "-m", "pip", "--python", prefix / "venv/bin/python", "install", "--no-index"]
+    subprocess.run([*pip, *prefix.glob("*.whl")], check=True)
+    (prefix / "venv/installed.txt").touch()
+    assert not install("*.whl", python=sys.executable, test="import app")["needs_pip"]
+    return prefix, next(prefix.glob("venv/lib/*/site-packages/app.py"))
+
+
+def test_a_file_in_the_virtual_environment_is_checked_and_mended_from_its_wheel(install, with_a_venv):
+    prefix, module = with_a_venv
+    module.write_text("VERSION = '9'\n")
+    assert prefixes.Prefix(str(prefix)).damage == [str(module)]
+    install("*.whl", python=sys.executable, test="import app; assert app.VERSION == '1'")
+    assert module.with_suffix(".py.damaged").read_text() == "VERSION = '9'\n"
+    module.with_name("app-1.dist-info").rename(module.with_name("app-2.dist-info"))
+    assert install("*.whl", python=sys.executable)["needs_pip"]
+
+
+@pytest.mark.parametrize("theirs", ["", "notes", "venv/lib/theirs.py", "app-1-py3-none-any.whl"])
+def test_an_old_version_is_removed_only_if_all_in_it_is_ours(source, install, with_a_venv, theirs):
+    prefix = with_a_venv[0]
+    assert pruning.remove([str(prefix)], False) == {str(prefix): "it is linked"}
+    for text in "12":
+        make(source, {"a": text})
+        install("a", test="pass")
+    if theirs:
+        time.sleep(0.05)
+        make(prefix, {theirs: "mine"})
+    assert (bool(pruning.remove([str(prefix)], False)), prefix.exists()) == (bool(theirs), bool(theirs))
 
 
 @pytest.mark.parametrize(
@@ -334,7 +388,7 @@ with scratch_folder({str(tmp_path)!r}) as folder:
 
 def test_parcels_are_few_and_fit_into_a_boards_memory():
     sizes = {**{f"header-{number}": 10_000 for number in range(5000)}, "library": 300 << 20, "empty": 0}
-    alone, packed = parcels.divide(sizes)
+    alone, packed = parcels.divide(sizes, 16 << 20)
     assert (alone, len(packed)) == (["library"], 3)
     assert sorted(name for parcel in packed for name in parcel) == sorted(set(sizes) - {"library"})
 
@@ -390,3 +444,27 @@ def test_the_usage_command_works_as_printed(tmp_path, source, install, kind):
     shutil.rmtree(source)
     home = make(tmp_path / "home", {program or "nothing": CALLS_CXX if program == "main.cc" else CALLS_C})
     assert subprocess.check_output(usage + " && ./a.out" * bool(program), shell=True, cwd=home, text=True) == "42"
+
+
+LINKS = {
+    "no search path": ("", "", False),
+    "the build's own tree": ("-Wl,-rpath,$PWD/lib", "-Wl,-rpath,$PWD/lib", False),
+    "a path that holds only in the prefix": ("-Wl,-rpath,lib", "-Wl,-rpath,lib", False),
+    "a RUNPATH for the program alone": ("-Wl,--enable-new-dtags,-rpath,'$ORIGIN/../lib'", "", False),
+    "an RPATH for the program alone": ("-Wl,--disable-new-dtags,-rpath,'$ORIGIN/../lib'", "", True),
+    "a RUNPATH for each": ("-Wl,-rpath,'${ORIGIN}/../lib'", "-Wl,-rpath,'$ORIGIN'", True),
+    "a program that loads both": ("-Wl,-rpath,'$ORIGIN/../lib' -Wl,--no-as-needed -linner", "", True),
+}
+
+
+@pytest.mark.parametrize("kind", LINKS)
+def test_the_check_of_a_programs_own_libraries_agrees_with_the_loader(source, install, kind):
+    of_the_program, of_the_library, runs = LINKS[kind]
+    make(source, {"lib": None, "bin": None, "it.h": C_API, "it.c": CALLS_C})
+    build = f"{INNER} -o lib/libinner.so && {ASKS} -o lib/libit.so -Llib -linner {of_the_library}"
+    build += f" && cc it.c -I. -Llib -lit -Wl,-rpath-link,lib -o bin/it {of_the_program}"
+    subprocess.run(build, shell=True, cwd=source, check=True)
+    prefix = install("bin", "lib")["prefix"]
+    missed = own_libraries.misses(str(prefix), prefixes.read_manifest(str(prefix)), [])
+    shutil.rmtree(source)
+    assert (not missed, subprocess.run(prefix / "bin/it", cwd="/").returncode == 0) == (runs, runs)

@@ -8,23 +8,24 @@ from ansible_collections.edgebuild.fleet.plugins.module_utils.engines.bazel impo
 from ansible_collections.edgebuild.fleet.plugins.module_utils.errors import FleetError
 from ansible_collections.edgebuild.fleet.plugins.module_utils.fit.tags import tag_problems
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.inventory.settings import read_settings
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.rollouts.model import Version
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store import lock, store
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store.lookup import Holding
 from support.boards import plan_for, steps_for
 
 
-def test_the_lock_keeps_absent_hosts_and_notices_other_packages(tmp_path):
+def test_the_lock_keeps_absent_hosts_and_notices_another_build(tmp_path):
     identity = plan_for("nano@32.7.1", "tensorflow").builds[0].identity
-    name = store.entry_name(identity.name, identity.key)
+    name, version = store.entry_name(identity.name, identity.key), Version("1+00000000", identity.key)
     manifest = {"key": identity.key, "recipe": identity.parts, "packages": ["six==1"], "files": {"x.whl": "1"}}
-    lock.write_lock(
-        tmp_path / "lock", lock.updated(lock.updated({}, [(name, manifest, ["a", "b"])]), [(name, manifest, ["a"])])
-    )
+    locked = {}
+    for hosts in (("a", "b"), ("a",)):
+        locked = lock.updated(locked, [lock.Given(identity.name, version, hosts, None, manifest)], {})
+    lock.write_lock(tmp_path / "lock", locked)
     locked = lock.read_lock(tmp_path / "lock")
     assert locked[name]["hosts"] == ["a", "b"]
-    assert lock.drift(locked, identity, Holding(name, "", manifest), "a", []) == []
-    newer = Holding(name, "", {**manifest, "packages": ["six==2"], "files": {}})
-    assert lock.drift(locked, identity, newer, "a", []) == ["packages with six==2 and without six==1"]
+    assert lock.drift(locked, identity, version, "", "a", [], []) == []
+    [drift] = lock.drift(locked, identity, replace(version, name="1+11111111"), "", "a", [], [])
+    assert drift == "1+11111111 is another build than 1+00000000, with other checksums"
     wheels = steps_for("nano@32.7.1", "tensorflow", lock=locked)["wheels"]
     assert "six==1" in wheels["environment"]["EDGEBUILD_PACKAGES"].split()
 
@@ -37,9 +38,10 @@ def test_a_lock_that_cannot_be_read_is_named(tmp_path, text):
 
 
 def test_a_copy_that_breaks_off_stores_nothing(tmp_path):
+    manifest = {"format": 1, "version": "0" * 12, "files": {"a": "0" * 64}, "executables": []}
     with (
         pytest.raises(FleetError, match="damaged"),
-        store.new_entry(tmp_path / "entry", {"files": {"a": "0" * 64}, "links": {}, "modes": {}}) as folder,
+        store.new_entry(tmp_path / "entry", manifest) as folder,
     ):
         (folder / ("0" * 64)).write_text("the first half")
     assert list(tmp_path.iterdir()) == []

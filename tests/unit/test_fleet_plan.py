@@ -7,9 +7,10 @@ from ansible_collections.edgebuild.fleet.plugins.plugin_utils.inventory.settings
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.draft import Findings
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.fleet_plan import Absentee, FleetPlanner
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.orders import digest_of
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store.lookup import Holding
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.rollouts.aims import Request
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store.store import entry_name
 from support.boards import like, plan_for
+from support.world import Shelf, manifest_of
 
 NANO, RECIPE = "nano@32.7.1", "tensorflow-1.15"
 SMALL = {"memory_mb": 1980}
@@ -27,10 +28,11 @@ def host(facts=None, work=None, **variables):
 
 
 def fleet(plans, is_stored=False, together=False, **options):
-    def look_up(identity, has_tree, can_build):
-        return Holding(entry_name(identity.name, identity.key), "/store/entry", {} if is_stored else None)
-
-    return FleetPlanner(plans, look_up, replace(read_settings({}.get), together=together), **options)
+    shelf = Shelf()
+    for identity in (build.identity for plan in plans.values() for build in plan.builds if is_stored):
+        shelf.entries[entry_name(identity.name, identity.key)] = manifest_of(identity, "a", 0)
+    settings = replace(read_settings({}.get), together=together)
+    return FleetPlanner(plans, shelf, settings, Request("2027-01-01T00:00:00+00:00"), **options)
 
 
 def builder(planner):
@@ -119,7 +121,7 @@ def test_a_host_that_lacks_a_named_compiler_joins_one_that_has_it(order):
     plans = {name: host({"named_compilers": compilers[name]}, tensorflow_compiler=CC) for name in order}
     planner = fleet(plans)
     assert (builder(planner), planner.refusals) == ("has", {})
-    assert planner.names["lacks"] == [entry_name(RECIPE, plans["has"].builds[0].job.key)]
+    assert planner.outcome("lacks").groups == (entry_name(RECIPE, plans["has"].builds[0].job.key),)
     assert f"The compiler {CC} is not on this host" in refusal(fleet({"lacks": plans["lacks"]}), "lacks")
 
 

@@ -7,9 +7,11 @@ import sys
 
 import pytest
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.recipe_files import shipped_names
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.rollouts.model import Version
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store import lock
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store.lookup import look_up
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store.shelf import Shelf
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store.store import entry_name
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store.versions import version_in
 from support.boards import BOARDS, bring_tk1_files, draft_for, plan_for, recipe_for
 from support.release import release
 
@@ -118,23 +120,37 @@ def manifest(ask_the_release):
     return {"format": 1, "key": then["key"], "recipe": then["key_parts"], "bazel": "0.26.1", "stored_at": "", **rest}
 
 
+def lock_of(manifest):
+    """As that release wrote it."""
+    entry = {name: manifest[name] for name in ("key", "recipe", "packages", "files")}
+    return {entry_name(RECIPE, manifest["key"]): {**entry, "hosts": ["nano"]}}
+
+
 def put(store, manifest):
     """The entry's name, and a lock that names it."""
     name = entry_name(RECIPE, manifest["key"])
     (store / name).mkdir()
     (store / name / "manifest.json").write_text(json.dumps({**manifest, "packages": []}))
-    return name, lock.updated({}, [(name, manifest, ["nano"])])
+    return name, lock_of(manifest)
+
+
+def look_up(store, locked, identity, has_tree=False, can_build=True, on_hosts=()):
+    """The answer, what the store has under its key, and the drift from the lock."""
+    shelf = Shelf(store, locked)
+    answer = shelf.answer(identity, "", on_hosts, has_tree, can_build)
+    found = shelf.of_key(RECIPE, answer.key, "")
+    gets = found[0].version if found else Version(key=answer.key)
+    return answer, found, lock.drift(locked, identity, gets, "", "nano", [], answer.changes)
 
 
 def test_a_former_result_counts_only_where_the_lock_names_it(tmp_path, manifest):
     (name, locked), identity = put(tmp_path, manifest), identity_with()
-    used = look_up(tmp_path, locked, identity, False, True)
-    assert (used.name, used.manifest["key"], used.note) == (name, manifest["key"], "")
-    assert lock.drift(locked, identity, used, "nano", []) == []
-    passed_over = look_up(tmp_path, {}, identity, False, True)
-    assert (passed_over.name, passed_over.manifest) == (entry_name(RECIPE, identity.key), None)
-    assert f"stored {name}, which is not used" in passed_over.note
-    assert "no lock file names it" in passed_over.note
+    answer, [found], drift = look_up(tmp_path, locked, identity)
+    assert (found.entry, answer.note, drift) == (str(tmp_path / name), "", [])
+    answer, found, _ = look_up(tmp_path, {}, identity)
+    assert (answer.key, found) == (identity.key, [])
+    assert f"stored {name}, which is not used" in answer.note
+    assert "no lock file names it" in answer.note
 
 
 @pytest.mark.parametrize(
@@ -146,36 +162,34 @@ def test_a_former_result_counts_only_where_the_lock_names_it(tmp_path, manifest)
 )
 def test_a_change_that_the_former_key_missed_is_named_and_built(tmp_path, manifest, variables, change):
     (_, locked), identity = put(tmp_path, manifest), identity_with(**variables)
-    holding = look_up(tmp_path, locked, identity, False, True)
-    assert (holding.name, holding.manifest) == (entry_name(RECIPE, identity.key), None)
-    assert change in holding.note
-    assert lock.drift(locked, identity, holding, "nano", []) == [change]
+    answer, found, drift = look_up(tmp_path, locked, identity)
+    assert (answer.key, found, drift) == (identity.key, [], [change])
+    assert change in answer.note
 
 
 def test_a_change_of_a_recorded_input_is_named_and_built(tmp_path, manifest):
     (_, locked), identity = put(tmp_path, manifest), identity_with(tensorflow_compute_capability="6.2")
-    holding = look_up(tmp_path, locked, identity, False, True)
-    assert holding.manifest is None
-    assert lock.drift(locked, identity, holding, "nano", []) == ["compute_capability 6.2, not 5.3"]
+    assert look_up(tmp_path, locked, identity)[1:] == ([], ["compute_capability 6.2, not 5.3"])
 
 
-def test_a_locked_result_that_is_gone_is_built_again_with_its_packages(tmp_path, manifest):
-    locked, identity = lock.updated({}, [(entry_name(RECIPE, manifest["key"]), manifest, ["nano"])]), identity_with()
-    holding = look_up(tmp_path, locked, identity, False, True)
-    assert (holding.manifest, lock.drift(locked, identity, holding, "nano", [])) == (None, [])
+def test_a_locked_result_that_no_host_has_is_built_again_with_its_packages(tmp_path, manifest):
+    locked, identity = lock_of(manifest), identity_with()
+    answer, *rest = look_up(tmp_path, locked, identity)
+    assert (answer.key, rest) == (identity.key, [[], []])
     assert lock.packages_for(locked, identity) == ["six==1"]
+    assert look_up(tmp_path, locked, identity, on_hosts=[version_in(manifest, "").name])[0].key == manifest["key"]
 
 
 def test_the_lock_decides_between_a_former_result_and_a_present_one(tmp_path, manifest):
-    (former, locked), identity = put(tmp_path, manifest), identity_with()
-    present, _ = put(tmp_path, {**manifest, "key": identity.key, "recipe": identity.parts})
-    assert [look_up(tmp_path, names, identity, False, True).name for names in (locked, {})] == [former, present]
+    (_, locked), identity = put(tmp_path, manifest), identity_with()
+    put(tmp_path, {**manifest, "key": identity.key, "recipe": identity.parts})
+    assert [look_up(tmp_path, one, identity)[0].key for one in (locked, {})] == [manifest["key"], identity.key]
 
 
 def test_damage_to_a_former_result_matters_only_where_the_lock_names_it(tmp_path, manifest):
     _, locked = put(tmp_path, {**manifest, "files": {"gone": "0" * 64}})
-    assert "gone is missing" in look_up(tmp_path, locked, identity_with(), False, True).damage.cause
-    assert look_up(tmp_path, {}, identity_with(), False, True).damage is None
+    assert "gone is missing" in look_up(tmp_path, locked, identity_with())[1][0].damage.cause
+    assert look_up(tmp_path, {}, identity_with())[1] == []
 
 
 @pytest.mark.parametrize(
@@ -190,5 +204,5 @@ def test_damage_to_a_former_result_matters_only_where_the_lock_names_it(tmp_path
 def test_a_result_that_may_lack_files_is_built_again(tmp_path, manifest, files, has_tree, can_build, is_used):
     identity = identity_with(tensorflow_artifacts=[{"files": files}])
     _, locked = put(tmp_path, {**manifest, "key": identity.former_key, "recipe": identity.former_parts})
-    holding = look_up(tmp_path, locked, identity, has_tree, can_build)
-    assert (holding.manifest is not None, "it may lack files" in holding.note) == (is_used, not is_used)
+    answer, found, _ = look_up(tmp_path, locked, identity, has_tree, can_build)
+    assert (bool(found), "it may lack files" in answer.note) == (is_used, not is_used)

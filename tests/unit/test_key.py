@@ -13,6 +13,7 @@ SOURCE = {"url": "https://example.org/a.tar.gz", "sha256": "a" * 64}
 FIXUPS = [{"name": "mine", "files": ["a"], "content": "b"}]
 # Another value for each key. `cuda`, `extends` and `speech` have their own below.
 CHANGES = {
+    "version": "2",
     "source": SOURCE,
     "unpack": ["tensorflow"],
     "fixups": FIXUPS,

@@ -85,7 +85,7 @@ def test_packages_can_be_left_to_the_user(manage, planned):
 
     described = BOARDS["nano@32.7.1"]
     draft, action = draft_for(described, "tflite-2.14", packages_manage=manage), Mock(predict=predict)
-    examine(action, draft, {**described.survey, "clock_offset_s": 0, "is_root": True}, may_build=True)
+    examine(action, draft, {**described.survey, "clock_offset_s": 0, "is_root": True}, True, {})
     assert ("g++" in asked) == planned
 
 

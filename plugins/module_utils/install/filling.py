@@ -13,7 +13,7 @@ from ..artifacts import layout as layouts
 from ..artifacts import manifests, unpacking
 from ..artifacts.stamps import Stamps
 from ..errors import FleetError
-from ..files import file_sha256, make_dirs, remove_tree
+from ..files import file_sha256, make_dirs
 from ..paths import raw
 from . import prefixes, wheel_files
 
@@ -127,10 +127,9 @@ def _mend(path, staged, manifest):
     wrong = prefixes.wrong_places(path, manifest, stamps)
     for place in wrong:
         source, target = (raw(os.path.join(folder, place)) for folder in (staged, path))
-        if place.startswith(layouts.OURS) or stamps.is_right(place, manifest["files"].get(place, "")):
-            remove_tree(target)  # type: ignore[arg-type]
         if os.path.lexists(source):  # Unless it came with its folder.
-            _set_aside(target)
+            if not (place.startswith(layouts.OURS) or stamps.is_right(place, manifest["files"].get(place, ""))):
+                _set_aside(target)
             os.rename(source, target)
     manifests.write(path, manifest, manifest)
     # Release 0.2.0 made no links and none of our own files.

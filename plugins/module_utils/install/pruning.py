@@ -23,8 +23,6 @@ if MYPY:
     from typing import Any, Dict, Iterator, List, Set  # noqa: F401
 
 _BYTECODE = re.compile(r"(^|/)__pycache__(/|$)|\.pyc$")
-# What pip makes besides the wheels' own files, while it installs them.
-_SLACK_S = 2
 
 
 def in_use(paths):
@@ -74,7 +72,8 @@ def _strangers(prefix):
     known.add(os.path.basename(own_path(path, layouts.MANIFEST)))
     known.update(names["cuda"] + "/" + name for name in links_in(os.path.join(path, names["cuda"])))
     stamp = os.path.join(path, names["venv"], "installed.txt")
-    installed_s = os.stat(stamp).st_mtime + _SLACK_S if os.path.exists(stamp) else 0
+    # It is written just after pip has made its own records and scripts.
+    installed_s = os.stat(stamp).st_mtime if os.path.exists(stamp) else 0
     for place in _places_below(path, ""):
         top, status = place.partition("/")[0], os.lstat(raw(path + "/" + place))
         is_pips = top == names["venv"] and (is_real_folder(path + "/" + place) or status.st_ctime <= installed_s)

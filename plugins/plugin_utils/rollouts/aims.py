@@ -129,12 +129,12 @@ def _comes_first(other: Flock, flock: Flock) -> bool:
 
 
 def _yet_to_follow(flock: Flock, course: Course) -> list[str]:
+    """Nothing tells a new host from one that a killed controller did not reach, so that counts too."""
     return [
         host
         for host, board in flock.boards.items()
-        for own in [board.course]
-        if board.current
-        and (board.awaits_tasks or not flock.runs(host, course.top) or not own or own.trail != course.trail)
+        for own in [board.course and replace(board.course, at=course.at, only=course.only)]
+        if own != course or board.awaits_tasks or not flock.runs(host, course.top)
     ]
 
 

@@ -57,7 +57,9 @@ class Flock:
         fitting = [course for course in self.courses if self._is_the_groups(course)]
         base = next(iter(fitting), self.last)
         trail = list(base.trail) if base else []
-        while len(trail) > 1 and not trail[-1].stands_for(version) and not self._has_settled(trail):
+        while (
+            base and len(trail) > 1 and not (trail[-1].stands_for(version) or self._has_settled(base, len(trail) - 1))
+        ):
             trail.pop()
         return tuple(trail if trail and trail[-1].stands_for(version) else [*trail, version][-_LONGEST_TRAIL:])
 
@@ -86,10 +88,11 @@ class Flock:
         running = self._running().values()
         return 2 * sum(one.key in course.held or _any_is(course.trail, one) for one in running) > len(running)
 
-    def _has_settled(self, trail: list[Version]) -> bool:
-        running = self._running()
-        behind = [host for host, one in running.items() if _any_is(trail[:-1], one) and not one.stands_for(trail[-1])]
-        has_failed = any((own := self.boards[host].course) and own.top.stands_for(trail[-1]) for host in behind)
+    def _has_settled(self, course: Course, at: int) -> bool:
+        """Whether most hosts have got as far as that version of its trail, and none has tried it in vain."""
+        running, later = self._running(), course.trail[at:]
+        behind = [host for host, one in running.items() if not (one.key in course.held or _any_is(later, one))]
+        has_failed = any((own := self.boards[host].course) and own.top.stands_for(later[0]) for host in behind)
         return not has_failed and 2 * len(behind) < max(len(running), 1)
 
     def _found(self) -> Course | None:

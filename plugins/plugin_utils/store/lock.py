@@ -142,7 +142,10 @@ def updated(lock: Lock, results: Iterable[Given], recipes: Mapping[str, Collecti
         kept = [host for one in same for host in one["hosts"]]
         courses = [given.course, *(course_in(one) for one in same if one["hosts"])]
         newest = max(filter(None, courses), key=lambda course: course.at, default=None)
-        new = {**(given.manifest or next(iter(same), None) or _of_a_stranger(given)), "version": given.version.name}
+        # Two stores may have the same files from builds of different days.
+        settled = [one for one in same if one.get("version") and one["files"]]
+        known = next(filter(None, (*settled, given.manifest, *same)), None) or _of_a_stranger(given)
+        new = {**known, "version": given.version.name}
         new.update({"rollout": to_data(newest)} if newest else {})
         entries = [one for one in entries if not any(one is old for old in same)] + [_entry(new, [*kept, *given.hosts])]
     return _named(one for one in entries if one["hosts"])
