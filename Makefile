@@ -9,7 +9,7 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 # Ansible starts three times as slowly without its bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: bench bench-fleet bench-quiet bench-short demo pins real-tensorflow sanity simulate snapshot test test-slow lint pytest docs clean
+.PHONY: bench bench-fleet bench-quiet bench-short bench-transfer demo pins real-tensorflow sanity simulate snapshot test test-slow lint pytest docs clean
 
 demo: $(RUNTIME)
 	ANSIBLE_REMOTE_TMP="$(DEMO_DIR)/tmp" \
@@ -54,6 +54,9 @@ bench-fleet: $(TOOLS)
 
 bench-quiet: $(TOOLS)
 	PYTHONPATH=tests python -m benchmarks.quiet $(CHECKOUT)
+
+bench-transfer: $(TOOLS)
+	PYTHONPATH=tests python -m benchmarks.transfer
 
 real-tensorflow: $(TOOLS)
 	PYTHONPATH=tests python -m benchmarks.real_tensorflow

@@ -141,7 +141,9 @@ class Stalled:
 
     def __init__(self, folder, host, tasks):
         folder.mkdir()
-        sftp = script(folder / "sftp", f'sftp "$@"; touch {folder}/sent; until [ -e {folder}/go ]; do sleep 0.1; done')
+        waits = f"touch {folder}/sent; until [ -e {folder}/go ]; do sleep 0.1; done"
+        only_the_last = "case $command in *-manifest|*-index) exit ;; esac"
+        sftp = script(folder / "sftp", f'read -r command; echo "$command" | sftp "$@"; {only_the_last}; {waits}')
         (folder / "play.yml").write_text(yaml.safe_dump([{"hosts": "all", "gather_facts": False, "tasks": tasks}]))
         inventory = lab.write_inventory(folder / "hosts.yml", [host])
         self.folder = folder
@@ -165,19 +167,19 @@ class Stalled:
 
 
 def test_the_next_run_removes_a_killed_controllers_copies_but_not_a_live_ones(old, tmp_path):
-    old.run("mkdir -p source .ansible/tmp/ansible-tmp-theirs; yes | head -c 3000000 > source/large")
+    old.run("mkdir -p source .ansible/tmp/ansible-tmp-theirs; yes | head -c 17000000 > source/large")
     old.run("touch .ansible/tmp/ansible-tmp-theirs/file")
     folder, large = tmp_path / "store", [{"files": "large", "into": ""}]
 
     def copies_in_the_store():
-        return len([path for path in folder.glob(".*/**/*") if path.stat().st_size == 3000000])
+        return len([path for path in folder.glob(".*/**/*") if path.stat().st_size == 17000000])
 
     def copies_on_the_host():
-        return len(old.run("find .ansible -size 3000000c").stdout.splitlines())
+        return len(old.run("find .ansible .local -name '.edgebuild-upload-*' -size 17000000c").stdout.splitlines())
 
     for count, tasks in (
         (copies_in_the_store, lambda name: collect(folder / name, large)),
-        (copies_on_the_host, lambda name: [install(name, tmp_path, stored=folder / "live")]),
+        (copies_on_the_host, lambda name: [install("one", tmp_path, stored=folder / "live")]),
     ):
         live = Stalled(tmp_path / f"live-{count.__name__}", old, tasks("live"))
         try:

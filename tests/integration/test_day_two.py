@@ -1,11 +1,19 @@
 """Upgrades, bad releases and rollbacks on a fleet that has its own program."""
 
+import itertools
 import json
+import random
+import re
+import shlex
+import shutil
+import subprocess
 
 import lab
 import pytest
-from support import fleet, gate, hello
+from support import fleet, gate, hello, miniature, results, terminal
+from support.release import release
 from support.site import CURRENT, Site, installed_copy, reflash, states
+from support.tasks import play
 
 pytestmark = pytest.mark.xdist_group("day-two")
 
@@ -258,3 +266,167 @@ def test_pruning_spares_what_is_needed_in_use_or_not_wholly_ours(site):
     assert (labels(a), labels(b)) == (["v1", "v4", "v5", "v6"], ["v2", "v4", "v5", "v6"])
     assert site.stored() == ["v2", "v4", "v5", "v6"]
     assert "clean_keep: 'all' is not a count" in site.run("clean", expect=2, clean_keep="all")
+
+
+def test_the_plan_says_when_old_versions_fill_the_disk(site):
+    with lab.hosts(hello.builder("small", tmpfs=["/home/builder/.local:size=230m,mode=777"])) as site.hosts:
+        [host] = site.hosts
+        site.roll_out("v1", "v2", "v3")
+        host.run("cd .local/opt/app/v1+*; head -c 40M /dev/zero > data")
+        assert "Old versions take 41 MB in /home/builder/.local/opt, and clean.yml" in site.run("plan", expect=2)
+        site.run("rollback")
+        assert site.says() == ["v2"]
+
+
+def test_the_role_says_whether_it_moved_and_its_installs_go_back_without_a_recipe(site, tmp_path):
+    a, b = hosts = site.hosts = site.hosts[:2]
+    earlier = results.earlier(tmp_path)
+    role = {"artifacts_name": "whole", "artifacts_smoke_test": str(results.make(tmp_path, {"t.py": "pass"}) / "t.py")}
+    role.update(artifacts_root="/tmp/tree", artifacts_files=[{"files": "tool", "into": "bin"}])
+    told = {"debug": {"msg": "{{ artifacts_installed.whole.moved }} from {{ artifacts_installed.whole.previous }}."}}
+    for host in hosts:
+        packed = subprocess.check_output(f"tar -C {earlier}/opt -cz . | base64", shell=True, text=True)
+        host.run(
+            "mkdir -p .local/opt /tmp/tree; base64 -d | tar -xzpC .local/opt; echo two > /tmp/tree/tool", input=packed
+        )
+    output = play(a, *[{"include_role": {"name": "edgebuild.fleet.artifacts"}, "vars": role}, told] * 2)
+    assert re.findall(r"(True|False) from (\w*)\.", output) == [("True", results.VERSION), ("False", "")]
+
+    site.variables = {"build_store": str(earlier / "store")}
+    a.run("echo changed > .local/opt/whole/previous/lib/packed.txt")
+    assert states(site.run("rollback"))["b"] == f"unchanged; has whole {results.VERSION}"
+    for host in hosts:
+        assert host.run("cd .local/opt/whole/current; bin/tool; cat lib/packed.txt").stdout == "one\npacked\n"
+    b.run("rm .local/opt/whole/current/lib/packed.txt")
+    assert "lib/packed.txt" in site.run("status", expect=2)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_random_histories_on_real_hosts(site, seed):
+    """With Ansible's default settings. The planner alone goes through hundreds in test_histories.py."""
+    dice, sites, good, releases = random.Random(seed), [site], ["v0"], itertools.count(1)
+    site.settings = {}
+    site.roll_out("v0")
+    sites.append(site.second_controller())
+    steps = ["release", "failed release", "killed release", "rollback", "reflash", "other controller", "damage"]
+    for step in dice.sample(steps, len(steps)):
+        site, host, label = sites[0], dice.choice(site.hosts), f"v{next(releases)}"
+        if step == "other controller":
+            for name in ("app.yml", "check.py", "fleet.lock"):
+                shutil.copy(site.folder / name, sites[1].folder)
+            sites.reverse()
+        elif step == "failed release":
+            host.run(f"touch /tmp/rejects-{label}")
+            site.release(label)
+            site.run("build", expect=2, build_lock_update="yes")
+            site.run("rollback")
+        elif step == "killed release":
+            site.release(label)
+            with site.started("build", build_lock_update="yes") as build:
+                build.wait_until(lambda site=site, label=label: label in site.says())
+            assert set(site.says()) <= {label, good[-1]}
+            site.roll_out(label)
+            good.append(label)
+        elif step == "release":
+            site.roll_out(label)
+            good.append(label)
+        elif step == "rollback":
+            site.run("rollback", expect=0 if good[1:] else 2)
+            good = good[:-1] or good
+        else:
+            host.run("rm -r .local/opt" if step == "reflash" else f"truncate -s 9 {CURRENT}/bin/app")
+        sites[0].run("build")
+        assert (site.says(), sites[0].locked()) == ([good[-1]] * 3, site.versions()), step
+        assert all(state.startswith("unchanged") for state in states(sites[0].run("plan")).values())
+        assert {state.removesuffix(", held") for state in states(sites[0].run("status")).values()} == {
+            f"has app {good[-1]}"
+        }
+
+
+@pytest.mark.slow
+def test_the_remedy_for_a_programs_library_works_with_bazel(site):
+    build = """cc_binary(name = "libinner.so", srcs = ["inner.c"], linkshared = True)
+cc_binary(name = "app", srcs = ["app.c", "outer.c", ":libinner.so"])"""
+    keys = {"source": hello.archive({**LIBRARIES, "WORKSPACE": "", "BUILD": build}), "configure": False}
+    keys.update(engine="bazel", bazel_version="0.24.1", targets=["//:app", "//:libinner.so"], packages=["g++"])
+    keys["artifacts"] = [{"files": "bazel-bin/app", "into": "bin"}, {"files": "bazel-bin/libinner.so", "into": "lib"}]
+    site.hosts = site.hosts[:2]
+    site.release("v1", **keys)
+    remedy = site.run("build", expect=2).rpartition("Add ")[2].partition(" to the recipe's flags")[0]
+    site.release("v1", **keys, flags=shlex.split(remedy.replace(" and ", " ")))
+    site.run("build")
+    assert site.says() == ["v1"] * 2
+
+
+SERVER = """#!/usr/bin/python3
+import http.server
+
+class Health(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_response({status}, "{label}")
+        self.end_headers()
+
+http.server.HTTPServer(("localhost", 8080), Health).serve_forever()
+"""
+
+
+@pytest.mark.slow
+def test_the_manuals_tasks_restart_a_systemd_unit_and_take_back_one_that_is_not_healthy(site):
+    manual = (lab.REPOSITORY / "docs/running.md").read_text()
+    (site.folder / "restart.yml").write_text(re.search(r"(?s)# restart.yml.*?(?=```)", manual)[0])
+    asks = "python3 -c \"import urllib.request as r; print(r.urlopen('http://localhost:8080/health').reason)\""
+    with lab.hosts(lab.Spec("vm", kind="guest", packages=["make"])) as site.hosts:
+        [vm] = site.hosts
+        unit = f"[Service]\nUser=builder\nExecStart=/home/builder/{CURRENT}/bin/app\n"
+        vm.run("cat > /etc/systemd/system/app.service; systemctl daemon-reload", root=True, input=unit)
+        for label, status in (("v1", 200), ("v2", 500)):
+            files = {"Makefile": "all:\n\tchmod +x app\n", "app": SERVER.format(label=label, status=status)}
+            site.release(label, source=hello.archive(files), artifacts=[{"files": "app", "into": "bin"}], packages=[])
+            (site.folder / "check.py").write_text("print('It is there')")
+            site.run("build", expect=2 * (status != 200), build_after_install="restart.yml", build_lock_update="yes")
+            assert (vm.run(asks).stdout, site.versions()[0][:3]) == ("v1\n", "v1+")
+
+
+@pytest.mark.slow
+def test_the_installs_and_the_lock_file_of_the_former_release_take_part(site):
+    variables = miniature.variables(
+        build_recipe=str(miniature.FOLDER / "former.yml"), build_store=str(site.folder / "store")
+    )
+    site.variables.update(variables)
+    flags = {label: {"tensorflow_extra_flags": f"--linkopt=-Wl,-soname,{label}"} for label in ("v1", "v2", "v3")}
+
+    def runs():
+        return [fleet.current(host, "former") for host in site.hosts]
+
+    with lab.hosts(fleet.builder("able"), lab.Spec("bare", offline=True), lab.Spec("new", offline=True)) as hosts:
+        able, bare, new = hosts
+        site.hosts, names = hosts[:2], {}
+        for label, reached in (("v1", site.hosts), ("v2", site.hosts), ("v3", [able])):
+            options = {**variables, **flags[label], "build_lock": site.folder / "fleet.lock", "build_lock_update": True}
+            terminal.run("build", reached, checkout=release(), **options)
+            names[label] = runs()[0]
+            other = site.second_controller() if label == "v2" else None
+            if other:
+                # With the lock file alone, the wheel goes from a board to the store and on to a new board.
+                other.variables["build_store"], other.hosts = "store", hosts
+                assert "Build:" not in other.run("build", **flags["v2"])
+                assert (fleet.current(new, "former"), other.locked()) == (names["v2"], [names["v2"]] * 3)
+                for host in hosts:
+                    host.run("rm -f .local/opt/former/.edgebuild-history.json")
+
+        module = bare.run("ls .local/opt/former/current/venv/lib/*/site-packages/miniature/__init__.py").stdout.strip()
+        bare.run(f"echo 'raise SystemExit(1)' >> {module}")
+        assert "site-packages/miniature/__init__.py" in site.run("status", expect=2, **flags["v3"])
+        site.run("rollback", **flags["v3"])
+        assert runs() == site.locked() == [names["v2"]] * 2
+        assert "Build:" not in site.run("build", **flags["v3"])
+        assert runs() == [names["v2"]] * 2
+        site.run("rollback", **flags["v3"])
+        assert runs() == [names["v1"]] * 2
+        site.run("rollback", rollback_to=names["v3"], **flags["v3"])
+        assert runs() == [names["v3"]] * 2
+        site.run("clean", clean_keep=1, **flags["v3"])
+        assert set(able.run("ls .local/opt/former").stdout.split()) == {"current", "previous", names["v1"], names["v3"]}
+        for host in site.hosts:
+            assert miniature.PRODUCT in host.run("cd .local/opt/former/current; venv/bin/python smoke_test.py").stdout

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 import lab
 import pytest
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store import store
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store.versions import name_for
 from lab.cache import call
 from support import fleet, miniature
 
@@ -37,7 +38,7 @@ def altered(host, change):
     kept = shutil.copytree(entry, entry.parent.with_name("kept"))
     try:
         change(entry, manifest)
-        store.write_manifest(entry, manifest)
+        store.write_manifest(entry, {**manifest, "version": name_for(manifest)})
         yield
     finally:
         shutil.rmtree(entry)
@@ -122,13 +123,11 @@ def with_a_newer_library(entry, manifest):
         (with_a_newer_library, "needs GLIBC_2.38 of libc.so.6; this host's goes up to GLIBC_2.36."),
     ],
 )
-def test_a_misfit_is_refused_and_the_host_keeps_its_install(hosts, change, words):
+def test_a_misfit_is_refused_and_nothing_of_it_is_left(hosts, change, words):
     bare = hosts[0]
-    before = bare.run("find .local -maxdepth 3 -printf '%p %l\n'").stdout
     with altered(bare, change):
-        assert words in fleet.run("install", [bare], expect=2)
-    assert bare.run("find .local -maxdepth 3 -printf '%p %l\n'").stdout == before
-    assert fleet.multiplies(bare)
+        assert words in fleet.run("install", [bare], expect=2, artifacts_dir="~/elsewhere")
+    assert bare.run("mkdir -p elsewhere; find elsewhere -mindepth 2 ! -name '*history*'").stdout == ""
 
 
 def test_an_interrupted_copy_is_refused(hosts, tmp_path):
@@ -137,39 +136,32 @@ def test_an_interrupted_copy_is_refused(hosts, tmp_path):
     sftp.write_text(
         f"""#!/bin/sh
         read -r verb source dest
-        case $source in *.whl|*.zip) head -c 1000 "$source" > {tmp_path}/part; source={tmp_path}/part ;; esac
+        case $source in */0) head -c 1000 "$source" > {tmp_path}/part; source={tmp_path}/part ;; esac
         echo "$verb $source $dest" | sftp "$@"
         """
     )
     sftp.chmod(0o755)
-    before = fleet.current(bare)
-    with altered(bare, adding("notes.txt", b"new")):
-        assert "is damaged or incomplete" in fleet.run("install", [bare], expect=2, ansible_sftp_executable=sftp)
-    assert fleet.current(bare) == before
-    assert fleet.multiplies(bare)
+    output = fleet.run("install", [bare], expect=2, ansible_sftp_executable=sftp, artifacts_dir="~/elsewhere")
+    assert "is damaged or incomplete" in output
+    assert bare.run("find elsewhere -mindepth 2 ! -name '*history*'").stdout == ""
 
 
-def test_a_canary_that_fails_its_test_is_as_it_was_and_halts_the_rest(hosts, tmp_path):
-    (tmp_path / "fails.py").write_text("raise SystemExit('the sum is wrong')")
-    before = [host.run("ls .local/opt/fleet; readlink .local/opt/fleet/current").stdout for host in hosts]
-    with altered(hosts[0], adding("notes.txt", b"new")):
-        output = fleet.run("install", hosts, expect=2, tensorflow_smoke_test=tmp_path / "fails.py")
-    assert "the sum is wrong" in output
-    assert "halted, because the install failed on able" in output
-    assert not fleet.hosts_that("changed", output)
-    assert [host.run("ls .local/opt/fleet; readlink .local/opt/fleet/current").stdout for host in hosts] == before
-
-
-def test_rollback_returns_to_the_previous_install_once(hosts):
-    spare = hosts[2]
-    before = fleet.current(spare)
-    with altered(spare, adding("notes.txt", b"new")):
-        fleet.run("install", [spare])
-    assert fleet.current(spare) != before
-    assert f"fleet is back at {before}" in fleet.run("rollback", [spare])
-    assert "fleet has no previous version" in fleet.run("rollback", [spare])
-    assert fleet.current(spare) == before
-    assert fleet.multiplies(spare)
+def test_a_damaged_store_is_refilled_and_a_damaged_environment_is_mended(hosts):
+    bare, able, spare = hosts
+    site_packages = f"{fleet.CURRENT}/venv/lib/python3.11/site-packages"
+    able.run(f"truncate -s 9 {site_packages}/miniature/libminiature.so")
+    bare.run(f"{fleet.CURRENT}/venv/bin/pip uninstall --yes crcmod")
+    status = fleet.run("status", hosts, expect=2)
+    assert ("miniature/libminiature.so" in status, "crcmod-1.7.dist-info" in status) == (True, True)
+    spare.run("rm -r .local")
+    with altered(bare, corrupt):
+        assert fleet.hosts_that("changed", fleet.run("install", hosts)) == {"bare", "able", "spare"}
+    for twin in [entry for entry in fleet.entries(bare) if "@" in entry.name]:
+        shutil.rmtree(twin)
+    for host in hosts:
+        assert fleet.multiplies(host)
+        host.run(f"{fleet.CURRENT}/venv/bin/python -c 'import crcmod._crcfunext'")
+    fleet.run("status", hosts)
 
 
 def test_clean_frees_the_build_space_and_keeps_the_rest(hosts):

@@ -86,7 +86,7 @@ def test_an_edit_while_make_runs_is_not_shipped_and_is_kept_and_other_settings_w
     able, recipe = hosts[1], hello.recipe(tmp_path, "edited")
     with gate.closed(able):
         output = terminal.run("build", hosts, build_recipe=recipe, build_wait="no")
-        assert "nothing was installed" in output
+        assert "not reached; has no edited" in output
         wait_until(lambda: gate.is_reached(able))
         able.run("sed -i s/Hello/Mine/ edgebuild/work/edited/source/hello.c")
         other = terminal.run("plan", hosts, expect=2, build_recipe=recipe, tensorflow_flags="WHOM=other")

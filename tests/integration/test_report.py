@@ -44,9 +44,9 @@ def test_a_failed_run_ends_with_each_cause_and_leaves_a_report_that_status_agree
         status = run_playbook("status", hosts[:2]).stdout
 
     ending = output.partition("FLEET ***")[2]
-    assert re.search(r"^able +x86_64.* slip-\w+ +FAILED\nidle .* FAILED\noff +UNREACHABLE$", ending, re.MULTILINE), (
-        output
-    )
+    assert re.search(
+        r"^able +x86_64.* slip-\w+ +FAILED.*\nidle .* not reached.*\noff .* UNREACHABLE$", ending, re.MULTILINE
+    ), output
     assert re.search(
         r"^able: The build failed.\n(    .*\n)+  Remedy: .*\n  Log: /home/\S+/build.log", ending, re.MULTILINE
     )

@@ -79,7 +79,7 @@ def test_an_edit_while_bazel_runs_fails_the_job_and_is_kept_by_the_next(host):
 def test_a_result_of_make_that_was_changed_before_its_collection_is_built_again(host, tmp_path, change):
     artifacts = [{"files": "hello", "into": "bin"}, {"files": "*.txt", "into": "share"}]
     recipe = hello.recipe(tmp_path, artifacts=artifacts, package_command="touch a.txt b.txt")
-    assert "nothing was installed" in terminal.run("build", [host], "--tags=build", build_recipe=recipe)
+    assert "not reached" in terminal.run("build", [host], "--tags=build", build_recipe=recipe)
     host.run(f"cd edgebuild/work/hello/source && {change}")
     assert "The result was changed after its job had ended." in terminal.run("build", [host], build_recipe=recipe)
     assert hello.says(host) == "Hello, world"

@@ -324,7 +324,7 @@ def with_a_venv(source, install):
     pip = [sys.executable, "-m", "pip", "--python", prefix / "venv/bin/python", "install", "--no-index"]
     subprocess.run([*pip, *prefix.glob("*.whl")], check=True)
     (prefix / "venv/installed.txt").touch()
-    assert not install("*.whl", python=sys.executable, test="import app")["needs_pip"]
+    assert not install("*.whl", python=sys.executable, test="import app")["for_pip"]
     return prefix, next(prefix.glob("venv/lib/*/site-packages/app.py"))
 
 
@@ -335,7 +335,7 @@ def test_a_file_in_the_virtual_environment_is_checked_and_mended_from_its_wheel(
     install("*.whl", python=sys.executable, test="import app; assert app.VERSION == '1'")
     assert module.with_suffix(".py.damaged").read_text() == "VERSION = '9'\n"
     module.with_name("app-1.dist-info").rename(module.with_name("app-2.dist-info"))
-    assert install("*.whl", python=sys.executable)["needs_pip"]
+    assert install("*.whl", python=sys.executable)["for_pip"]
 
 
 @pytest.mark.parametrize("theirs", ["", "notes", "venv/lib/theirs.py", "app-1-py3-none-any.whl"])

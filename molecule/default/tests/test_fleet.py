@@ -42,10 +42,11 @@ def test_bazel_wrote_nothing_outside_build_dir(host, name):
 
 
 def test_hosts_that_differ_each_build_and_keep_their_work(tmp_path):
-    variables = miniature.variables(build_store=tmp_path, build_memory_limit="1 GB")
+    # Where nothing is installed, since a host's own install would spare it the build.
+    variables = miniature.variables(build_store=tmp_path, build_memory_limit="1 GB", artifacts_dir="~/elsewhere")
     result = run_playbook("build", [lab.molecule_host(each) for each in HOMES], "--check", "--forks=1", **variables)
     assert result.stdout.count("this host builds it") == 3, result.stdout
-    assert [counts["changed"] for counts in recap(result.stdout).values()] == [0, 0, 0]
+    assert [counts["changed"] for counts in recap(result.stdout).values()] == [1, 1, 1], "The install alone."
 
 
 def test_no_process_is_left(host):

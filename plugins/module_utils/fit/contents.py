@@ -42,14 +42,13 @@ def read_contents(path, name, scratch, exports=False):
             if stream and re.match(r"[^/]+\.dist-info/WHEEL$", member):
                 tags = re.findall(r"(?m)^Tag: *(\S+)", to_native(start + stream.read()))
             elif stream and start == elf.MAGIC:
-                with tempfile.TemporaryFile(dir=scratch) as copy:
-                    copy.write(start)
-                    shutil.copyfileobj(stream, copy)
-                    parsed = elf.Elf(copy, member)
+                with open(raw(path), "rb") if member == name else _unpacked(start, stream, scratch) as seekable:
+                    parsed = elf.Elf(seekable, member)
                     names.update(parsed.dynamic_texts(elf.SONAME))
                     # An object file or a GPU's code among the packed files is never loaded as it is.
                     binaries += [_describe(parsed, exports)] if parsed.is_dynamic or member == name else []
-            while stream and stream.read(1 << 20):  # A zip's checksum is only tested at the end of each member.
+            # A zip's checksum is only tested at the end of each member.
+            while stream and member != name and stream.read(1 << 20):
                 pass
     except _DAMAGE as error:
         raise FleetError("%s is damaged or cannot be read: %s." % (name, getattr(error, "strerror", None) or error))
@@ -62,7 +61,7 @@ def read_result(layout, sources, without, scratch):
     packed, found = set(layout["wheels"] + layout["archives"]), {}
     for place in sorted(set(layout["files"]).difference(without)):
         path = sources[layout["files"][place]]
-        with open(raw(path), "rb") as stream:
+        with open(raw(path), "rb", 0) as stream:
             if place in packed or stream.read(len(elf.MAGIC)) == elf.MAGIC:
                 found[place] = read_contents(path, place, scratch)
     found.update({place: Contents([], {posixpath.basename(place)}, None) for place in layout["links"]})
@@ -75,6 +74,14 @@ def kind_of(parsed):
     machine = ELF_MACHINES.get((parsed.machine, parsed.bits // 32), "machine %d" % parsed.machine)
     soft = parsed.machine == _ARM and parsed.flags & _ARM_SOFT_FLOAT
     return "%s, %d-bit%s" % (machine, parsed.bits, ", soft-float" if soft else "")
+
+
+def _unpacked(start, rest, scratch):
+    # type: (bytes, IO[bytes], str) -> IO[bytes]
+    copy = tempfile.TemporaryFile(dir=scratch)  # noqa: SIM115
+    copy.write(start)
+    shutil.copyfileobj(rest, copy)
+    return copy
 
 
 def _describe(parsed, exports):

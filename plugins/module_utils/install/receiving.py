@@ -134,7 +134,7 @@ def _manifest(module, path, layout, tree, about):
 def _check_fit(module, stored, staging, tree):
     # type: (Any, Dict[str, Any], filling.Staging, Layout) -> None
     params, loader = module.params, Loader(module, [])
-    files = read_result(stored, staging.sources, stored["required"], module.tmpdir)
+    files = read_result(stored, staging.sources, stored["required"], staging.folder)
     toolkit = runtime.libraries_of(params["cuda"]["compiled_with"]) if params["cuda"] else {}
 
     def must_have(soname):
@@ -175,7 +175,7 @@ def _describe(module, prefix, repaired):
         changed=bool(places or prefix.for_pip or not is_tested),
         packages=sorted({package for soname, package in libraries.items() if package and not loader.find(soname)}),
         wheels=[os.path.join(prefix.path, place) for place in manifest["wheels"]],
-        needs_pip=bool(prefix.for_pip),
+        for_pip=prefix.for_pip,
         names={name: layouts.own_name(name, manifest) for name in ("venv", ".install")},
         # Only a copy of the result can tell whether what came out of them is whole.
         lacks_archives=manifest["format"] == 1 and bool(manifest["archives"]),

@@ -70,7 +70,7 @@ class Installer:
 
     def activate(self, copy: Data, awaits_tasks: bool) -> Data:
         action, install, goal = self._action, self._install, self._goal
-        wheels = self._install_wheels(copy) if copy["needs_pip"] or (install.root and copy["wheels"]) else {}
+        wheels = self._install_wheels(copy) if copy["for_pip"] or (install.root and copy["wheels"]) else {}
         if wheels.get("failed"):
             return wheels
         test = self._call(
@@ -121,7 +121,9 @@ class Installer:
         packages = [*copy["wheels"], *install.python_packages]
         command = pip_command(copy["python"], f"{prefix}/{names['venv']}", packages, offline=not install.root)
         command["environment"].update(install.pip_environment)
-        command.update({"creates": [], "inputs": None} if copy["needs_pip"] else {})
+        if copy["for_pip"] and not set(command["creates"]).intersection(copy["for_pip"]):
+            # The job would take itself for done.
+            command.update(creates=[], inputs=None)
         state_dir = install.state_dir if install.root else f"{prefix}/{names['.install']}"
         return JobAction.perform(self._action, {**command, "state_dir": state_dir}, self._action._task_vars)
 
