@@ -31,38 +31,44 @@ def _seconds(work: Callable[[], object]) -> float:
     return time.monotonic() - start
 
 
-def _measure(site: Site, count: int, size: int, rounds: int) -> list[float]:
-    """The medians of an install, of tar, of an idle rerun and of status.yml."""
-    builder, host = site.hosts
+def _build(site: Site, count: int, size: int) -> None:
     source = hello.archive({"Makefile": _MAKEFILE.format(total=count * size, size=size)})
-    site.release(f"{count}x{size}", source=source, artifacts=[{"files": "data"}])
+    site.release("1", source=source, artifacts=[{"files": "data"}])
     (site.folder / "check.py").write_text("")
-    site.run("build", f"--limit={builder.name}")
-    [entry] = site.folder.glob(f"store/versions/app/{count}x{size}+*")
+    site.run("build", "--limit=builder")
+    site.hosts[0].run("rm -rf .local/opt edgebuild")
+
+
+def _measure(site: Site) -> list[float]:
+    """An install, tar, an idle rerun and status.yml."""
+    host, [entry] = site.hosts[1], site.folder.glob("store/versions/app/*")
     # An install ends on the disk, so tar's does too.
     ssh = shlex.join([*host.ssh_argv(), "mkdir copy && tar -xC copy && sync"])
     works = (
-        lambda: site.run("install", f"--limit={host.name}"),
+        lambda: site.run("install", "--limit=board"),
         lambda: subprocess.run(f"tar -cC {entry} data | {ssh}", shell=True, check=True),
-        lambda: site.run("build", f"--limit={host.name}"),
-        lambda: site.run("status", f"--limit={host.name}"),
+        lambda: site.run("build", "--limit=board"),
+        lambda: site.run("status", "--limit=board"),
     )
-    times = []
-    for dummy in range(rounds):
-        host.run("rm -rf .local/opt copy")
-        times.append([_seconds(work) for work in works])
-    builder.run("rm -rf .local/opt edgebuild")
-    return [statistics.median(column) for column in zip(*times, strict=True)]
+    host.run("rm -rf .local/opt copy")
+    return [_seconds(work) for work in works]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=7)
     rounds, rows = parser.parse_args().rounds, []
     with tempfile.TemporaryDirectory() as scratch, lab.hosts(hello.builder("builder"), lab.Spec("board")) as hosts:
-        site = Site(Path(scratch, "site"), installed_copy(Path(scratch)), hosts)
-        site.settings = {}
-        measured = {title: _measure(site, *shape, rounds) for title, shape in _RESULTS.items()}
+        collections = installed_copy(Path(scratch))
+        sites = {title: Site(Path(scratch, str(at)), collections, hosts) for at, title in enumerate(_RESULTS)}
+        for title, site in sites.items():
+            site.settings = {}
+            _build(site, *_RESULTS[title])
+        # In turns, so that a slow minute of the machine hits all alike.
+        times = [{title: _measure(site) for title, site in sites.items()} for dummy in range(rounds)]
+    measured = {
+        title: list(map(statistics.median, zip(*(one[title] for one in times), strict=True))) for title in sites
+    }
     fixed, dummy, idle, dummy = measured["one tiny file"]
     for title, (install, tar, rerun, status) in measured.items():
         figures = (install, install - fixed, tar, (install - fixed) / tar, rerun, rerun - idle, status)

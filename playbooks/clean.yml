@@ -26,7 +26,7 @@
           register: __clean_versions
 
         - name: Remove the store's old versions
-          edgebuild.fleet._prune:
+          edgebuild.fleet._prune_store:
           run_once: true # noqa: run-once[task]
 
     - name: Delete the sources, tools and outputs

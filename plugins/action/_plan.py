@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import secrets
 import time
 from contextlib import suppress
@@ -64,14 +65,7 @@ class ActionModule(FleetAction):
         self._show(planner)
         recipes = {host: tuple(one.identity.name for one in plan.builds) for host, plan in plans.items()}
         recipes = {} if playbook == "rollback" else recipes
-        is_shown = settings.lock and not is_a_mirror and (not stages or self._task.check_mode or self._task.diff)
-        diff = (
-            settings.lock
-            and is_shown
-            and lock.diff(settings.lock, locked, lock.updated(locked, planner.expected, recipes))
-        )
-        if diff:
-            self.say("\n".join(diff))
+        changes_lock = not is_a_mirror and self._foresee_lock(settings.lock, locked, planner, recipes, stages)
         uses_cache = playbook == "build" and "build" in stages and not all(group.is_stored for group in planner.groups)
         cache_host, address = self._cache(task_vars)
         if cache_host and uses_cache:
@@ -88,10 +82,20 @@ class ActionModule(FleetAction):
             store=str(settings.store),
             lock=str(settings.lock or ""),
             recipes=recipes,
-            changes_lock=bool(diff),
+            changes_lock=changes_lock,
         )
         outcomes = {host: planner.outcome(host) for host in plans}
         return to_data({"changed": False, "run": secrets.token_hex(8), "plan": plan, "outcomes": outcomes})
+
+    def _foresee_lock(
+        self, path: Path | None, old: lock.Lock, planner: FleetPlanner, recipes: Data, stages: tuple[str, ...]
+    ) -> bool:
+        diff = lock.diff(path, old, lock.updated(old, planner.expected, recipes)) if path else []
+        if diff and (not stages or self._task.check_mode or self._task.diff):
+            self.say("\n".join(diff))
+        if path and diff and "install" in stages and not os.access(folder := path.resolve().parent, os.W_OK):
+            raise FleetError(f"build_lock: cannot write {path}.", f"Make sure that {folder} exists and can be written.")
+        return bool(diff)
 
     def _request(self, playbook: str, settings: Settings) -> Request:
         invited, active = (self._task_vars[f"ansible_play_hosts{part}"] for part in ("_all", ""))

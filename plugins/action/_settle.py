@@ -1,4 +1,4 @@
-"""Ends a move of `current` once the user's own tasks have run: it is confirmed, or after a `failure` taken back."""
+"""Ends a move of `current` once the user's own tasks have run: it is confirmed, or after a `failed_task` taken back."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ from ..plugin_utils.hosts.connections import acting_as
 from ..plugin_utils.hosts.installs import MODULE
 from ..plugin_utils.planning.model import Account
 from ..plugin_utils.records import Data, from_data
-from ..plugin_utils.report.outcome import problem_in
 from ..plugin_utils.rollouts.model import timestamp
 
 _OF_A_MOVE = ("version", "previous", "prefix")
@@ -17,13 +16,14 @@ _OF_A_MOVE = ("version", "previous", "prefix")
 
 class ActionModule(FleetAction):
     def perform(self, arguments: Data, task_vars: Data) -> Data:
-        name, dest, failure = arguments["install"]["name"], arguments["install"]["dest"], arguments.get("failure")
+        name, dest, task = arguments["install"]["name"], arguments["install"]["dest"], arguments.get("failed_task")
         with acting_as(self, from_data(Account, arguments["user"])):
-            back = self.call(MODULE, step="take_back" if failure else "confirm", dest=dest, now=timestamp(time.time()))
-        if not failure:
+            back = self.call(MODULE, step="take_back" if task else "confirm", dest=dest, now=timestamp(time.time()))
+        if not task:
             return back
-        problem, version = problem_in(failure), back["version"]
-        cause = f"The after-install task '{arguments['task']}' failed for {name} {back['previous']}: {problem.cause}"
+        # What the task has said is for Ansible to show, which knows of its no_log.
+        version = back["version"]
+        cause = f"The after-install task '{task}' failed for {name} {back['previous']}."
         state = f"is back at {version}" if version and back["changed"] else f"has {version or f'no {name}'}"
         return {
             "changed": back["changed"],
@@ -31,7 +31,6 @@ class ActionModule(FleetAction):
             "outcome": {"installed": {name: version}, "done": {name: ""}},
             "problem": {
                 "cause": cause,
-                "evidence": problem.evidence,
                 "remedy": f"This host {state}. Mend that and run this again, or undo the rollout with rollback.yml.",
             },
         }

@@ -2,34 +2,36 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
+from ..module_utils.errors import FleetError
+from ..plugin_utils import values
 from ..plugin_utils.action import FleetAction
 from ..plugin_utils.hosts.installs import installer_of, read_installs
 from ..plugin_utils.inventory.settings import path_in
-from ..plugin_utils.records import Data, Problem, to_data
+from ..plugin_utils.records import Data, to_data
 from ..plugin_utils.report.outcome import Outcome
-from ..plugin_utils.rollouts import wording
 from ..plugin_utils.rollouts.model import Installed
+from ..plugin_utils.rollouts.status import status_of
 from ..plugin_utils.store.lock import read_lock
-
-_REMEDY = "Run install.yml or build.yml. It puts the files right, and keeps a changed one with the suffix .damaged."
 
 
 class ActionModule(FleetAction):
     def perform(self, arguments: Data, task_vars: Data) -> Data:
         survey, host, news = to_data(arguments["survey"]), task_vars["inventory_hostname"], Outcome()
-        entries = [one for one in read_lock(path_in(self.variable, "build_lock")).values() if host in one["hosts"]]
-        locked = {one["recipe"]["name"]: one.get("version", "") for one in entries}
+        locked = self._locked(host)
         boards = {**dict.fromkeys(locked, Installed()), **read_installs(self, survey, thorough=True, remembers=True)}
         for name, board in boards.items():
-            copy, moves = board.copy(board.current), [one for one in board.events if "failed" not in one.what]
-            was_there = name in locked or (moves and board.events[-1].what != "failed its after-install tasks")
-            damage = copy.damage if copy else (f"{installer_of(survey)[1]}/{name}/current",) * bool(was_there)
-            problem = Problem(f"Files of {name} are missing, damaged or changed:", _REMEDY, "damage", damage)
-            remarks = ["DAMAGED"] * bool(damage) + wording.remarks(board, locked.get(name, ""))
-            own = Outcome(installed={name: board.current}, remarks=tuple(remarks), failures=(problem,) * bool(damage))
-            held = (name,) * bool(board.course and board.course.held)
-            news = news.followed_by(replace(own, held=held, account=tuple(wording.account(name, board))))
+            news = news.followed_by(status_of(name, board, locked.get(name), installer_of(survey)[1]))
         result = {"changed": False, "outcomes": {host: to_data(news)}}
         return {**result, "failed": True, "is_told": True, "msg": news.failures[0].cause} if news.failures else result
+
+    def _locked(self, host: str) -> dict[str, str]:
+        """By recipe. The lock file also lists a host that only builds."""
+        wishes = {name: self.variable(name) for name in ("tensorflow_install", "deepspeech_install")}
+        if any(wish is not None and not values.flag(wish, name) for name, wish in wishes.items()):
+            return {}
+        try:
+            entries = read_lock(path_in(self.variable, "build_lock")).values()
+        except FleetError as error:
+            self.warn(error.as_result()["msg"])
+            return {}
+        return {one["recipe"]["name"]: one.get("version", "") for one in entries if host in one["hosts"]}

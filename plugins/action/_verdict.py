@@ -22,7 +22,7 @@ class ActionModule(FleetAction):
         if problem.kind == "unreachable":
             raise AnsibleConnectionFailure(problem.cause)
         if arguments.get("is_a_cause"):
-            return FleetError("\n  ".join([problem.cause, *problem.evidence]), problem.remedy).as_result()
+            raise FleetError(problem.cause, problem.remedy)
         if arguments.get("is_told"):
             return {"failed": True, "msg": problem.cause.removesuffix(":"), "is_told": True}
         self.say(terminal.failure([host], problem), is_failure=True)

@@ -41,6 +41,11 @@ _WITH_A_REPORT = (*views.INSTALLING, "mirror")
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
+def _part(result: Any, name: str) -> Any:
+    """ansible-core 2.19 made these attributes public."""
+    return getattr(result, name if hasattr(result, name) else f"_{name}")
+
+
 class CallbackModule(CallbackBase):
     CALLBACK_VERSION = 2.0
     CALLBACK_TYPE = "aggregate"
@@ -65,7 +70,8 @@ class CallbackModule(CallbackBase):
             self._run.playbook = str(play.vars["__fleet_run"])
 
     def v2_runner_on_ok(self, result: Any) -> None:
-        if self._run and self._is_ours:
+        # The tasks of build_after_install may return anything.
+        if self._run and self._is_ours and _part(result, "task").action.startswith("edgebuild.fleet._"):
             host, values = self._parts(result)
             for item in (values, *values.get("results", [])):
                 own = {host: item["outcome"]} if "outcome" in item else {}
@@ -105,8 +111,7 @@ class CallbackModule(CallbackBase):
             self._write_report(run)
 
     def _parts(self, result: Any) -> tuple[str, Any]:
-        """ansible-core 2.19 made these attributes public."""
-        host, values = (getattr(result, name if hasattr(result, name) else f"_{name}") for name in ("host", "result"))
+        host, values = _part(result, "host"), _part(result, "result")
         self._first_host = self._first_host or host
         return host.get_name(), values
 

@@ -18,7 +18,7 @@ def prune(module):
     # type: (Any) -> Dict[str, Any]
     paths = module.params["paths"]
     if module.params["only_looks"]:
-        return {"changed": False, "in_use": pruning.in_use(paths)}
+        return dict(pruning.in_use(paths), changed=False)
     try:
         left = pruning.remove(paths, module.check_mode)
     except EnvironmentError as error:

@@ -7,6 +7,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import time
 
 import lab
 import pytest
@@ -207,7 +208,10 @@ FOLLOW = """\
     said=$(.local/opt/app/current/bin/app)
     echo "$said after {{ build_installed.previous.split('+')[0] | default('nothing', true) }}" >> /tmp/followed
     while [ -e /tmp/gate-is-closed ]; do touch /tmp/gate-is-reached; sleep 0.2; done
-    test ! -e /tmp/rejects-service-$said
+    echo hunter2; test ! -e /tmp/rejects-service-$said
+  no_log: true
+- ansible.builtin.debug: {var: results}
+  vars: {results: [plain words]}
 """
 
 
@@ -233,6 +237,7 @@ def test_services_follow_an_install_a_failure_a_killed_controller_and_a_rollback
     b.run("touch /tmp/rejects-service-v2")
     output = site.run("build", expect=2, build_lock_update="yes")
     assert "The after-install task 'Restart it' failed for app v2+" in output.partition("\nFLEET ")[2]
+    assert ("hunter2" in output, "WARNING" in output) == (False, False)
     assert [state.partition(",")[0] for state in states(output).values()] == [
         *("updated; has app v2", "FAILED; has app v1", "not reached; has app v1")
     ]
@@ -248,7 +253,13 @@ def test_pruning_spares_what_is_needed_in_use_or_not_wholly_ours(site):
     site.roll_out("v1", "v2")
     b.run(f"setsid /home/builder/{CURRENT}/bin/app wait > /dev/null 2>&1 & echo $! > /tmp/daemon", root=True)
     a.run("echo mine > .local/opt/app/previous/notes")
-    site.roll_out("v3", "v4", "v5", "v6")
+    site.roll_out("v3")
+    time.sleep(3)
+    # As an interpreter does, it keeps none of its files open.
+    a.run(
+        f"setsid python3 -c 'import signal; signal.pause()' {CURRENT}/bin/app > /dev/null 2>&1 & echo $! > /tmp/daemon"
+    )
+    site.roll_out("v4", "v5", "v6")
     site.run("rollback")
 
     def labels(host):
@@ -261,10 +272,11 @@ def test_pruning_spares_what_is_needed_in_use_or_not_wholly_ours(site):
         assert len(labels(a) + labels(b) + site.stored()) == 18
         output = site.run("clean", clean_keep=1)
     finally:
-        b.run("kill $(cat /tmp/daemon)", root=True)
+        for host in site.hosts:
+            host.run("kill $(cat /tmp/daemon)", root=True)
     assert "stays, since a process uses it" in output
-    assert (labels(a), labels(b)) == (["v1", "v4", "v5", "v6"], ["v2", "v4", "v5", "v6"])
-    assert site.stored() == ["v2", "v4", "v5", "v6"]
+    assert (labels(a), labels(b)) == (["v1", "v3", "v4", "v5", "v6"], ["v2", "v4", "v5", "v6"])
+    assert site.stored() == ["v2", "v3", "v4", "v5", "v6"]
     assert "clean_keep: 'all' is not a count" in site.run("clean", expect=2, clean_keep="all")
 
 

@@ -56,7 +56,7 @@ def test_without_the_lock_it_is_built_in_the_same_folder_and_can_be_rolled_back_
     assert f"stored {former.entry.name}, which is not used, since its key missed some inputs" in output
     assert compiled(builder) == former.objects
     assert fleet.current(builder, "former") != former.version
-    assert f"former is back at {former.version}" in terminal.run("rollback", [builder])
+    assert f"updated; has former {former.version}" in terminal.run("rollback", [builder])
     assert miniature.PRODUCT in builder.run("cd .local/opt/former/current && venv/bin/python smoke_test.py").stdout
 
 

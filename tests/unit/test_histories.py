@@ -5,6 +5,7 @@ import random
 
 import pytest
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.rollouts import wording
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.rollouts.status import status_of
 from support.world import Board, Controller, World, label_of
 
 HISTORIES, STEPS = 300, 14
@@ -204,7 +205,8 @@ class History:
         for host in (host for host, state in states.items() if state in ("updated", "unchanged")):
             board = world.boards[host].results["app"]
             assert (board.current, board.current in board.damaged) == (locked[host], False)
-            assert wording.remarks(board.listed(), locked[host]) == []
+            status = status_of("app", board.listed(), locked[host], "")
+            assert (status.installed, status.remarks) == ({"app": board.current}, ())
         if set(states.values()) <= {"updated", "unchanged"}:
             assert not any(world.plan("plan").outcome(host).planned["app"] for host in world.boards)
         return states

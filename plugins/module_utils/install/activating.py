@@ -43,7 +43,7 @@ def activate(module):
     had = read_text(path)
     script = to_native(params["smoke_test"] if had is None or not params["prefers_own_test"] else had)
     toolkits = {} if params["is_former"] and os.path.isdir(os.path.join(prefix, cuda)) else params["cuda"]
-    changed = runtime.provide_links(prefix, toolkits, module.check_mode, cuda) or script != (had or "")
+    changed = runtime.provide_links(prefix, toolkits, module.check_mode, cuda) or script not in ("", had)
     cuda_links = [cuda] * os.path.isdir(os.path.join(prefix, cuda))
     result = dict(_ways_to_use(module, prefix, tree, cuda_links), output=[], moved=False, previous="")  # type: Any
     result["passed"] = {"smoke_test": script, "python": tree["python"], "uses_cuda": bool(cuda_links)}

@@ -56,8 +56,8 @@ def _describe(module, folder):
 def _copy(module, path, linked):
     # type: (Any, str, Dict[str, str]) -> Dict[str, Any]
     name, is_thorough = os.path.basename(path), module.params["thorough"]
-    has_passed = not os.path.exists(os.path.join(path, UNTESTED))
-    seems_whole = os.path.exists(own_path(path, layouts.MANIFEST)) and not os.path.lexists(os.path.join(path, DAMAGED))
+    has_passed, manifest = not os.path.exists(os.path.join(path, UNTESTED)), own_path(path, layouts.MANIFEST)
+    seems_whole = os.path.exists(manifest) and not os.path.lexists(os.path.join(path, DAMAGED))
     keeps_all = os.path.exists(os.path.join(path, layouts.STORED))
     if seems_whole and name != linked[CURRENT] and not is_thorough:
         return {"version": {"name": name}, "has_passed": has_passed, "can_give": keeps_all}
@@ -71,5 +71,6 @@ def _copy(module, path, linked):
         "has_files": not prefix.wrong,
         "can_give": not prefix.wrong and (keeps_all or is_plain),
         "python": prefix.manifest.get("python", ""),
+        "made_s": int(os.stat(manifest).st_mtime) if prefix.manifest else 0,
         "damage": prefix.damage[:_MOST_DAMAGE],
     }

@@ -26,18 +26,25 @@ _BYTECODE = re.compile(r"(^|/)__pycache__(/|$)|\.pyc$")
 
 
 def in_use(paths):
-    # type: (List[str]) -> List[str]
-    """Those of the prefixes that a process runs, has open or mapped, works in or names. Only root can tell."""
-    texts = []
+    # type: (List[str]) -> Dict[str, Any]
+    """Those of the prefixes that a process runs, has open or mapped, works in or names. Only root can tell.
+
+    `ages_s` has, for each of their folders, the ages of the processes that name its link `current`.
+    """
+    texts, ages = [], {os.path.dirname(path): [] for path in paths}  # type: List[str], Dict[str, List[float]]
     for process in expand("/proc", "[0-9]*"):
-        texts += [read_text(os.path.join(process, name)) or "" for name in ("maps", "cmdline", "environ")]
+        words, status = (read_text(os.path.join(process, name)) or "" for name in ("cmdline", "stat"))
+        texts += [words] + [read_text(os.path.join(process, name)) or "" for name in ("maps", "environ")]
         for link in [os.path.join(process, name) for name in ("exe", "cwd")] + expand(process, "fd/*"):
             try:
                 texts.append(os.readlink(link))
             except OSError:  # It has ended, or is the kernel's.
                 continue
+        for folder in (one for one in ages if status and "%s/%s" % (os.path.basename(one), links.CURRENT) in words):
+            started_s = float(status.rpartition(")")[2].split()[19]) / os.sysconf("SC_CLK_TCK")
+            ages[folder].append(float((read_text("/proc/uptime") or "0").split()[0]) - started_s)
     seen = "\n".join(texts)
-    return [path for path in paths if path in seen or real(path) in seen]
+    return {"in_use": [path for path in paths if path in seen or real(path) in seen], "ages_s": ages}
 
 
 def remove(paths, check_mode):

@@ -176,6 +176,7 @@ def _describe(module, prefix, repaired):
         packages=sorted({package for soname, package in libraries.items() if package and not loader.find(soname)}),
         wheels=[os.path.join(prefix.path, place) for place in manifest["wheels"]],
         for_pip=prefix.for_pip,
+        has_passed=is_tested,
         names={name: layouts.own_name(name, manifest) for name in ("venv", ".install")},
         # Only a copy of the result can tell whether what came out of them is whole.
         lacks_archives=manifest["format"] == 1 and bool(manifest["archives"]),

@@ -25,6 +25,7 @@ from .installs import MODULE
 class Installer:
     def __init__(self, action: JobAction, install: Install, goal: Goal, lock_file: Path | None) -> None:
         self._action, self._install, self._goal, self._lock_file = action, install, goal, lock_file
+        self._has_a_recipe = bool(install.smoke_test)
         self._entry = Path(goal.entry).expanduser() if goal.entry else None
         self._manifest = store.read_manifest(self._entry) if self._entry else None
         self._version, self._passed = goal.gives or Version(goal.version), {}
@@ -73,12 +74,14 @@ class Installer:
         wheels = self._install_wheels(copy) if copy["for_pip"] or (install.root and copy["wheels"]) else {}
         if wheels.get("failed"):
             return wheels
+        # Without a recipe, nothing tells which variables and files its test needs.
+        is_taken_as_passed = goal.is_former and not self._has_a_recipe and copy["has_passed"]
         test = self._call(
             "activate",
             version=posixpath.basename(copy["prefix"]),
-            smoke_test=install.smoke_test,
+            smoke_test="" if is_taken_as_passed else install.smoke_test,
             is_former=goal.is_former,
-            prefers_own_test=goal.is_former and not self._passed,
+            prefers_own_test=goal.is_former and not (self._passed or is_taken_as_passed),
             environment={**install.environment, **self._send_test_files()},
             awaits_tasks=awaits_tasks,
         )

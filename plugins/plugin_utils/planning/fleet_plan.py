@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 from ..inventory.settings import Settings
 from ..records import Problem
@@ -12,12 +11,10 @@ from ..report.outcome import Outcome
 from ..rollouts import wording
 from ..rollouts.aims import Aim, Request, aims_of
 from ..rollouts.model import Goal, Version
-from ..rollouts.supply import goals_of, with_its_version
 from ..store import lock as locks
 from ..store.memory import Courses
 from ..store.shelf import Shelf
 from ..store.store import entry_name
-from ..store.versions import version_in
 from .flocks import Kin, kin_of
 from .groups import Group, Member
 from .key import differences
@@ -88,38 +85,27 @@ class FleetPlanner:
                 self._problems[host] += [aim.problem] if aim.problem else []
                 self._notes[host] += [f"{identity.name}: {aim.note}"] * bool(aim.note)
             return None
-        wanted, stored = aim.course.top, kin.stored(aim.course.top)
-        locked = [version_in(one, kin.python).name for one in locks.entries_for(self.lock, identity.name)]
-        flock = replace(kin.flock, known=(*kin.flock.known, *(one.version for one in stored)))
-        goals = goals_of(flock, aim, stored, locked, partial(self.shelf.place_for, identity.name))
-        versions = {
-            host: flock.version(goal.version) if goal.version else Version(key=wanted.key)
-            for host, goal in goals.items()
-        }
-        goals = {
-            host: with_its_version(goal, versions[host]) if goal.version else replace(goal, entry=kin.answer.entry)
-            for host, goal in goals.items()
-        }
-        members = tuple(self._member(host, kin, goal) for host, goal in goals.items())
-        name = f"{identity.name}-{wanted.name}" if aim.is_former else entry_name(identity.name, kin.answer.key)
+        offer = kin.offer(aim, self.lock)
+        members = tuple(self._member(host, kin, goal) for host, goal in offer.goals.items())
+        name = f"{identity.name}-{offer.wanted.name}" if aim.is_former else entry_name(identity.name, kin.answer.key)
+        # Hosts that were rolled back to one version on different days.
         name += "'" * sum(group.name.rstrip("'") == name for dummy, group in self._identities)
-        is_there = aim.is_former or all(goal.version for goal in goals.values())
-        group = Group(name, identity.name, kin.answer.entry, is_there, members, self.settings.batch_size(len(members)))
-        drifts = {host: "" if aim.is_asked_for else self._drift(kin, versions[host], host) for host in goals}
+        size, needs_no_build = self.settings.batch_size(len(members)), aim.is_former or offer.is_whole
+        group = Group(name, identity.name, kin.answer.entry, needs_no_build, members, size)
+        drifts = {host: "" if aim.is_asked_for else self._drift(kin, one, host) for host, one in offer.versions.items()}
         allowed = [one for one in group.candidates if self.settings.lock_update or not drifts[one.host]]
         team = [] if group.is_stored else (allowed or group.candidates)[: None if self.settings.together else 1]
         team = team if self.builds else [member for member in team[:1] if member.work == "ready"]
         self._builders.update(member.host for member in team)
-        damage = [one.damage for one in stored if one.damage]
         for member in members:
-            lacks = not all(goal.version for goal in goals.values())
-            self._problems[member.host] += damage if lacks and damage else self._obstacles(group, member, team, wanted)
+            damage = () if offer.is_whole else offer.damage
+            self._problems[member.host] += damage or self._obstacles(group, member, team, offer.wanted)
             self._tell(kin, group, member, team)
             self._tell_drift(identity, drifts[member.host], member.host)
-        self._expect(kin, goals, versions)
+        self.expected += kin.for_the_lock(offer)
         self.overview.append(f"{group.name}, {self._origin(group, team)}, for {_names(list(members))}")
-        remarks = [*map(wording.origin, dict.fromkeys(one for one in versions.values() if one.name)), aim.note]
-        remarks += [problem.cause for problem in damage]
+        remarks = [wording.origin(version) for version in dict.fromkeys(offer.versions.values()) if version.name]
+        remarks += [aim.note, *(problem.cause for problem in offer.damage)]
         if not aim.is_former:
             remarks += [self._why_apart(identity, group), kin.answer.note, *self._of_absentees(group, kin.builds, team)]
         self.overview += [f"  {remark}" for remark in remarks if remark]
@@ -170,17 +156,6 @@ class FleetPlanner:
             news = replace(news, planned={group.recipe: (goal.version or wording.NEW_BUILD) * goal.is_due})
         self._notes[host].append(f"Group {group.name}: {self._duty(group, member, team)}")
         self._news[host] = self._news[host].followed_by(news)
-
-    def _expect(self, kin: Kin, goals: dict[str, Goal], versions: dict[str, Version]) -> None:
-        for version in dict.fromkeys(versions.values()):
-            hosts = tuple(host for host in goals if versions[host] == version)
-            goal, unbuilt = (
-                goals[hosts[0]],
-                {"key": version.key, "recipe": kin.identity.parts, "packages": [], "files": {}},
-            )
-            manifest = self.shelf.manifest(goal.entry) if version.name else unbuilt
-            named = replace(version, name=version.name or wording.NEW_BUILD)
-            self.expected.append(locks.Given(kin.identity.name, named, hosts, goal.course, manifest))
 
     def _origin(self, group: Group, team: list[Member]) -> str:
         if not group.is_stored:

@@ -2,16 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
 
+from ..records import Problem
+from ..rollouts.aims import Aim
 from ..rollouts.flock import Flock
-from ..rollouts.model import Installed, Stored, Version
+from ..rollouts.model import Goal, Installed, Version
+from ..rollouts.supply import goals_of, with_its_version
+from ..rollouts.wording import NEW_BUILD
 from ..store import lock as locks
 from ..store.memory import Courses
 from ..store.shelf import Answer, Shelf
 from ..store.versions import target_in, version_in
 from .model import Build, HostPlan, Identity
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What each host of an aim can get."""
+
+    wanted: Version
+    goals: dict[str, Goal]
+    versions: dict[str, Version]
+    # Of the store's entries.
+    damage: tuple[Problem, ...]
+
+    @property
+    def is_whole(self) -> bool:
+        return all(goal.version for goal in self.goals.values())
 
 
 @dataclass(frozen=True)
@@ -25,8 +45,26 @@ class Kin:
     python: str
     shelf: Shelf
 
-    def stored(self, wanted: Version) -> list[Stored]:
-        return self.shelf.of_key(self.identity.name, wanted.key, self.python)
+    def offer(self, aim: Aim, lock: locks.Lock) -> Offer:
+        assert aim.course
+        name, wanted = self.identity.name, aim.course.top
+        stored = self.shelf.of_key(name, wanted.key, self.python)
+        locked = [version_in(one, self.python).name for one in locks.entries_for(lock, name)]
+        flock = replace(self.flock, known=(*self.flock.known, *(one.version for one in stored)))
+        goals, versions = goals_of(flock, aim, stored, locked, partial(self.shelf.place_for, name)), {}
+        for host, goal in goals.items():
+            versions[host] = version = flock.version(goal.version) if goal.version else Version(key=wanted.key)
+            goals[host] = with_its_version(goal, version) if goal.version else replace(goal, entry=self.answer.entry)
+        return Offer(wanted, goals, versions, tuple(one.damage for one in stored if one.damage))
+
+    def for_the_lock(self, offer: Offer) -> Iterator[locks.Given]:
+        """What it would be told."""
+        for version in dict.fromkeys(offer.versions.values()):
+            hosts = tuple(host for host, own in offer.versions.items() if own == version)
+            unbuilt = {"key": version.key, "recipe": self.identity.parts, "packages": [], "files": {}}
+            goal, named = offer.goals[hosts[0]], replace(version, name=version.name or NEW_BUILD)
+            manifest = self.shelf.manifest(goal.entry) if version.name else unbuilt
+            yield locks.Given(self.identity.name, named, hosts, goal.course, manifest)
 
     def suitable(self) -> list[Version]:
         """The store's versions for this kind of board."""

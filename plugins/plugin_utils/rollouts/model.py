@@ -61,6 +61,8 @@ class Copy:
     damage: tuple[str, ...] = ()
     # The interpreter of its wheels.
     python: str = ""
+    # When it was written, by the host's clock.
+    made_s: int = 0
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 
-from .model import Course, Installed, Stored, Version
+from .model import Copy, Course, Installed, Stored, Version, timestamp
+
+# The times of events and of processes are both rough.
+_SLACK_S = 2
 
 
 def needed_by(board: Installed) -> set[Version]:
@@ -19,11 +22,22 @@ def needed_for(courses: Iterable[Course]) -> set[Version]:
 def spare_on(board: Installed, keep: int, needed: Collection[Version]) -> list[str]:
     """The newest are those that the host has used last. Its history may not reach back to the oldest."""
     used = {event.version: at for at, event in enumerate(board.events)}
-    versions = [copy.version for copy in board.copies]
-    versions.sort(
-        key=lambda one: (one.name == board.current, one.name == board.previous, used.get(one.name, -1), one.built_at)
-    )
+
+    def recency(copy: Copy) -> tuple[int, ...]:
+        name = copy.version.name
+        return name == board.current, name == board.previous, used.get(name, -1), copy.made_s
+
+    versions = [copy.version for copy in sorted(board.copies, key=recency)]
     return [one.name for one in _beyond(versions, keep) if not _is_among(one, {*needed, *needed_by(board)})]
+
+
+def current_around(board: Installed, seconds: float) -> set[str]:
+    """What a script that was started through `current` at that time may still run. Its files need not be open."""
+    moves = [event for event in board.events if event.what in ("installed", "rolled back to")]
+    found = set()
+    for at in (timestamp(seconds - _SLACK_S), timestamp(seconds + _SLACK_S)):
+        found.add(next((event.before for event in moves if event.at > at), board.current))
+    return found
 
 
 def spare_in(stored: Collection[Stored], keep: int, needed: Collection[Version]) -> list[Stored]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from .model import Goal, Installed, Version
 
 NEW_BUILD = "a new build"
-_MOST_EVENTS = 8
 
 
 def change(board: Installed, goal: Goal) -> str:
@@ -24,25 +23,8 @@ def origin(version: Version) -> str:
     return f"{version.name}, built {told}" if told else version.name
 
 
-def account(name: str, board: Installed) -> list[str]:
-    """What status.yml says below the table."""
-    copy, course = board.copy(board.current), board.course
-    lines = [f"Held by the rollback of {course.at}"] if course and course.held else []
-    others = [one for one in board.copies if one is not copy]
-    lines += [f"Also has {origin(one.version)}{', which is damaged' * bool(one.damage)}" for one in others]
-    lines += [
-        f"{event.at} {event.version} {event.what}"
-        if "failed" in event.what
-        else f"{event.at} {event.what} {event.version}"
-        for event in board.events[-_MOST_EVENTS:]
-    ]
-    return [f"{name} {origin(copy.version) if copy else 'is not installed'}", *(f"  {line}" for line in lines)]
-
-
-def remarks(board: Installed, locked: str) -> list[str]:
-    """Where the host is not what its other records lead one to think."""
-    copy, course = board.copy(board.current), board.course
-    runs = copy.version if copy else Version()
-    found = [f"its last rollout was to bring {course.top.name}"] if course and not runs.stands_for(course.top) else []
-    found += [f"the lock file says {locked}"] if locked and locked != board.current else []
-    return found + ["its after-install tasks have not passed yet"] * board.awaits_tasks
+def pruned(place: str, spare: list[str], left: dict[str, str], is_a_check: bool) -> str:
+    """`left` says why each of the spare ones stays after all."""
+    verb = "would be removed" if is_a_check else "was removed"
+    lines = [f"{path} stays, since {left[path]}" if path in left else f"{path} {verb}" for path in spare]
+    return "\n  ".join([f"{place}:", *(lines or ["There is no old version to remove"])])

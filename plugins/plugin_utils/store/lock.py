@@ -17,6 +17,7 @@ from ..planning.key import differences
 from ..planning.model import Identity
 from ..records import from_data, to_data
 from ..rollouts.model import Course, Version
+from ..rollouts.pruning import needed_for
 from .former_entries import current_key
 from .store import TWIN, Manifest, entry_name
 from .versions import version_in
@@ -98,6 +99,13 @@ def course_in(entry: Entry) -> Course | None:
     if not has_shape(entry["rollout"], {"at": str, "trail": [{"name": str, "key": str}], "held": [str], "only": [str]}):
         raise ValueError
     return from_data(Course, entry["rollout"]).checked()
+
+
+def needed_by(lock: Lock, recipe: str, pythons: Iterable[str]) -> set[Version]:
+    """What pruning must spare. A wheel of release 0.2.0 has a name for each interpreter."""
+    entries = entries_for(lock, recipe)
+    versions = {version_in(one, python) for python in ("", *pythons) for one in entries}
+    return versions | needed_for(filter(None, map(course_in, entries)))
 
 
 def packages_for(lock: Lock, identity: Identity) -> list[str]:
