@@ -23,8 +23,7 @@ from ..plugin_utils.planning.wording import some_of
 from ..plugin_utils.recipes.inputs import recipe_references
 from ..plugin_utils.records import Data, from_data, to_data
 from ..plugin_utils.report.outcome import Outcome
-from ..plugin_utils.rollouts.aims import Request
-from ..plugin_utils.rollouts.model import timestamp
+from ..plugin_utils.rollouts.model import Request, timestamp
 from ..plugin_utils.store import lock, memory, store
 from ..plugin_utils.store.shelf import Mirror, Shelf
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from ..plugin_utils.action import FleetAction
 from ..plugin_utils.planning.schedule import Setback
-from ..plugin_utils.records import Data, to_data
+from ..plugin_utils.records import Data, from_data, to_data
 from ..plugin_utils.report import terminal
 from ..plugin_utils.report.outcome import problem_in
+from ..plugin_utils.rollouts.model import Goal
+from ..plugin_utils.rollouts.wording import halted
 
 
 class ActionModule(FleetAction):
@@ -16,4 +18,6 @@ class ActionModule(FleetAction):
         if arguments["duty"] in ("prepare", "collect") and not self._task.check_mode:
             return {"changed": False, "turn": arguments["turn"], "setback": to_data(Setback(problem))}
         brief = {"problem": {"cause": problem.cause}}
-        return {"failed": True, "is_told": True, "turn": arguments["turn"], "setback": brief}
+        advice = [halted(from_data(Goal, arguments["goal"]))] if arguments["duty"] == "install" else []
+        outcomes = to_data({task_vars["inventory_hostname"]: {"failures": advice}})
+        return {"failed": True, "is_told": True, "turn": arguments["turn"], "setback": brief, "outcomes": outcomes}

@@ -31,6 +31,6 @@ class ActionModule(FleetAction):
             "outcome": {"installed": {name: version}, "done": {name: ""}},
             "problem": {
                 "cause": cause,
-                "remedy": f"This host {state}. Mend that and run this again, or undo the rollout with rollback.yml.",
+                "remedy": f"This host {state}.",
             },
         }

@@ -144,7 +144,7 @@ def test_damage_is_named_and_put_right_and_a_changed_file_is_kept(site):
     a.run(f"chmod -x {CURRENT}/bin/app")
     b.run(f"rm {CURRENT}")
     c.run(f"rm {CURRENT}/manifest.json")
-    assert len(fleet.hosts_that("failed", site.run("status", expect=2))) == 3
+    assert len(fleet.hosts_that("failed", site.run("status", expect=2))) == len(site.hosts)
     site.run("build")
     assert set(states(site.run("status")).values()) == {"has app v2"}
 
@@ -223,9 +223,8 @@ def test_services_follow_an_install_a_failure_a_killed_controller_and_a_rollback
 
     site.variables["build_after_install"] = "follow.yml"
     site.release("v1")
-    (site.folder / "follow.yml").write_text("- ansible.builtin.shel: true\n")
-    assert "build_after_install: Ansible cannot load" in site.run("build", expect=2)
-    (site.folder / "follow.yml").write_text(FOLLOW)
+    (site.folder / "follow.yml").write_text("- import_tasks: restart.yml")
+    (site.folder / "restart.yml").write_text(FOLLOW)
     site.run("build")
     assert [followed(host) for host in site.hosts] == [["v1 after nothing"]] * 3
 
@@ -233,7 +232,7 @@ def test_services_follow_an_install_a_failure_a_killed_controller_and_a_rollback
     with gate.closed(a), site.started("build", build_lock_update="yes") as build:
         build.wait_until(lambda: gate.is_reached(a))
         assert site.says() == ["v2", "v1", "v1"]
-    assert "its after-install tasks have not passed yet" in states(site.run("status"))["a"]
+    assert "its after-install tasks have not passed yet" in states(site.run("status", expect=2))["a"]
     b.run("touch /tmp/rejects-service-v2")
     output = site.run("build", expect=2, build_lock_update="yes")
     assert "The after-install task 'Restart it' failed for app v2+" in output.partition("\nFLEET ")[2]
@@ -246,6 +245,27 @@ def test_services_follow_an_install_a_failure_a_killed_controller_and_a_rollback
 
     site.run("rollback")
     assert [followed(host) for host in site.hosts] == [["v1 after v2"], [], []]
+
+
+def test_tasks_that_would_break_a_rollout_are_refused_first_or_else_taken_back(site):
+    a = site.hosts[0]
+    slips = {
+        "- ansible.builtin.shel: x": "Ansible cannot load",
+        "- include_tasks: helth.yml": "there is no file",
+        "- {block: [{command: id, notify: restart}]}": "has `notify`",
+        "- {meta: end_host, when: false}": "Skip the tasks with `when`",
+    }
+    del site.variables["build_lock"]
+    site.release("v1")
+    for number, text in enumerate(slips):
+        (site.folder / f"{number}.yml").write_text(text)
+    site.hosts = [terminal.alias(a, f"a{at}", build_after_install=f"{at}.yml") for at in range(len(slips))]
+    output = site.run("plan", expect=2)
+    assert [words for words in slips.values() if words not in output] == []
+    site.hosts = [a]
+    (site.folder / "late.yml").write_text("- include_tasks: '{{ inventory_hostname }}.yml'")
+    output = site.run("build", expect=2, build_after_install="late.yml")
+    assert (states(output), "a.yml" in output, site.versions()) == ({"a": "FAILED; has no app"}, True, [""])
 
 
 def test_pruning_spares_what_is_needed_in_use_or_not_wholly_ours(site):

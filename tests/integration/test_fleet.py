@@ -151,9 +151,10 @@ def test_a_damaged_store_is_refilled_and_a_damaged_environment_is_mended(hosts):
     site_packages = f"{fleet.CURRENT}/venv/lib/python3.11/site-packages"
     able.run(f"truncate -s 9 {site_packages}/miniature/libminiature.so")
     bare.run(f"{fleet.CURRENT}/venv/bin/pip uninstall --yes crcmod")
+    able.run(f"cd {fleet.CURRENT}/venv; echo mine > bin/pip; touch lib/python3.11/site-packages/added.py")
+    spare.run(f"rm {fleet.CURRENT}/venv/pyvenv.cfg")
     status = fleet.run("status", hosts, expect=2)
-    assert ("miniature/libminiature.so" in status, "crcmod-1.7.dist-info" in status) == (True, True)
-    spare.run("rm -r .local")
+    assert all(name in status for name in ("libminiature.so", "crcmod-1.7.dist-info", "bin/pip", "pyvenv.cfg"))
     with altered(bare, corrupt):
         assert fleet.hosts_that("changed", fleet.run("install", hosts)) == {"bare", "able", "spare"}
     for twin in [entry for entry in fleet.entries(bare) if "@" in entry.name]:
@@ -161,6 +162,7 @@ def test_a_damaged_store_is_refilled_and_a_damaged_environment_is_mended(hosts):
     for host in hosts:
         assert fleet.multiplies(host)
         host.run(f"{fleet.CURRENT}/venv/bin/python -c 'import crcmod._crcfunext'")
+    assert able.run(f"cd {fleet.CURRENT}/venv/bin; ./pip -V >&2; ./python -m added; cat pip.damaged").stdout == "mine\n"
     fleet.run("status", hosts)
 
 

@@ -20,8 +20,13 @@ from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.schedule 
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.records import Problem, from_data, to_data
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.report import views
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.report.outcome import Outcome, Run
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.rollouts.aims import Request
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.rollouts.model import Copy, Installed, Stored, timestamp
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.rollouts.model import (
+    Copy,
+    Installed,
+    Request,
+    Stored,
+    timestamp,
+)
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.rollouts.supply import with_its_version
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store import lock, shelf
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store.recording import given_by
@@ -130,12 +135,12 @@ class World:
             self.labels[recipe] = label
             self.run("build", **options)
 
-    def plan(self, playbook, limit=(), off=(), to="", names=()):
+    def plan(self, playbook, limit=(), off=(), to="", names=(), consents=True):
         controller, invited = self.controller, limit or tuple(self.boards)
         now = timestamp(_START_S + 60 * next(self._ticks) + controller.clock_offset_s)
         request = Request(now, playbook == "rollback", to, names, tuple(limit), tuple(off))
         plans = {host: self._host_plan(self.boards[host]) for host in invited if host not in off}
-        settings = read_settings({"build_batch": 1, "build_lock_update": True}.get)
+        settings = read_settings({"build_batch": 1, "build_lock_update": consents}.get)
         builds = playbook in ("build", "plan")
         return FleetPlanner(plans, controller.shelf, settings, request, controller.lock, controller.memory, builds)
 

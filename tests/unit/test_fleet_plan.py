@@ -7,7 +7,7 @@ from ansible_collections.edgebuild.fleet.plugins.plugin_utils.inventory.settings
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.draft import Findings
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.fleet_plan import Absentee, FleetPlanner
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.orders import digest_of
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.rollouts.aims import Request
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.rollouts.model import Request
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store.store import entry_name
 from support.boards import like, plan_for
 from support.world import Shelf, manifest_of

@@ -117,6 +117,53 @@ def test_of_several_recipes_the_one_that_changed_last_goes_back_and_no_group_is_
     assert world.says() == ["v1", "v1"]
 
 
+def test_one_boards_rollback_does_not_rewrite_the_groups_past():
+    world = fleet("v1", "v2", hosts="abc")
+    world.run("rollback", limit=("c",))
+    world.roll_out("v3")
+    world.run("rollback")
+    assert world.says() == ["v2"] * 3
+
+
+@pytest.mark.parametrize("releases", [(), ("v4",)])
+def test_nor_does_one_that_failed(releases):
+    world = fleet("v1")
+    world.boards["c"].rejects.add("bad")
+    world.roll_out("bad", "v2", "v3")
+    world.run("rollback", limit=("c",), to="bad")
+    world.roll_out(*releases)
+    world.run("rollback")
+    assert world.says() == ["v3" if releases else "v2"] * 4
+
+
+@pytest.mark.parametrize("first", [{"limit": ("b",)}, {"limit": ("a", "b")}, {"off": "x"}])
+def test_a_rollback_of_some_hosts_is_finished_in_every_group_before_any_goes_further(first):
+    world = two_kinds()
+    world.roll_out("v3")
+    world.run("rollback", **first)
+    for label in ("v2", "v1"):
+        world.run("rollback")
+        assert world.says() == [label] * 3
+
+
+def test_a_recipe_that_came_with_the_bad_rollout_does_not_stop_its_rollback():
+    world = World(a=Board(recipes=("app", "tool")))
+    world.roll_out("v1", "v2")
+    world.labels["tool"] = "t1"
+    world.roll_out("v3")
+    for label in ("v2", "v1"):
+        world.run("rollback")
+        assert (world.says(), world.says("tool")) == ([label], ["t1"])
+
+
+def test_ending_a_hold_is_no_consent_to_another_recipe():
+    world = fleet("v1", "v2")
+    world.run("rollback")
+    assert not world.plan("build", to="latest", consents=False).refusals
+    world.labels["app"] = "v3"
+    assert set(world.plan("build", to="latest", consents=False).refusals) == set(world.boards)
+
+
 class History:
     """Keeps its own idea of what the fleet should run, as its owner would."""
 

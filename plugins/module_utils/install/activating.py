@@ -153,8 +153,7 @@ def _run_test(module, prefix, tree, path, script, cuda_links):
     name, diagnosis = os.path.basename(os.path.dirname(prefix)), diagnose(lines)
     raise FleetError(
         "\n  ".join(["The smoke test of %s %s." % (name, ending)] + lines[-_LAST_LINES:]),
-        (diagnosis["remedy"] if diagnosis["kind"] != "unknown" else "Mend the result or its test, and run this again.")
-        + " This host keeps what it had, and rollback.yml takes the others back.",
+        diagnosis["remedy"] if diagnosis["kind"] != "unknown" else "Mend the result, this host or the test.",
         diagnosis=diagnosis,
     )
 

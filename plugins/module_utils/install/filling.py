@@ -113,6 +113,10 @@ def put_in_place(module, staged, path, manifest):
 
 def mend_venv(prefix):
     # type: (prefixes.Prefix) -> None
+    """What only pip can make again is moved out of its way."""
+    for found in (raw(os.path.join(prefix.path, place)) for place in prefix.for_pip):
+        if os.path.isfile(found) or os.path.islink(found):
+            _set_aside(found)
     for place in prefix.in_venv:
         member, path = prefix.members[place][-1], os.path.join(prefix.path, place)
         _set_aside(raw(path))

@@ -194,7 +194,7 @@ def _tell_of_repair(module, path, places):
     if places:
         rest = len(places[_MOST_NAMES:])
         names = ", ".join(places[:_MOST_NAMES]) + (" and %d more" % rest if rest else "")
-        module.warn("%s was repaired: %s. A file that was replaced has the suffix .damaged." % (path, names))
+        module.warn("%s was repaired: %s. A replaced file has .damaged added, again if need be." % (path, names))
         history = History(os.path.dirname(path))
         history.add(module.params["now"], "repaired", os.path.basename(path))
         history.save()

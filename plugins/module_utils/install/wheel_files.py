@@ -2,6 +2,8 @@
 
 from __future__ import absolute_import, division, print_function
 
+import base64
+import binascii
 import os
 import re
 import shutil
@@ -12,7 +14,7 @@ from collections import namedtuple
 from ansible.module_utils.common.text.converters import to_native
 
 from ..artifacts.layout import is_inside
-from ..files import expand, make_dirs
+from ..files import expand, file_sha256, make_dirs, read_text
 from ..paths import raw
 
 MYPY = False
@@ -21,6 +23,7 @@ if MYPY:
 
 # `measure` is what measure() gives for the file.
 Member = namedtuple("Member", "wheel name measure mode")
+_SCRIPT = re.compile(r"(?m)^(?:\.\./)+bin/([^/,]+),sha256=([\w-]+)")
 _IN_SITE_PACKAGES = re.compile(r"^[^/]+\.data/(pure|plat)lib/")
 # pip writes its own records and edits scripts, and Python writes a .pyc again as it sees fit.
 _NOT_COPIED = re.compile(r"^[^/]+\.(dist-info|data)/|\.pyc$")
@@ -32,10 +35,14 @@ def members(prefix, venv, wheels):
     sites = expand(os.path.join(prefix, venv), "lib/python*/site-packages")
     lacking = [venv + "/" + name for name in ("bin/python", "installed.txt")]
     lacking = [place for place in lacking if not os.path.exists(os.path.join(prefix, place))]
+    settings = read_text(os.path.join(prefix, venv, "pyvenv.cfg")) or ""
+    if any("/python3" in site[len(prefix) :] for site in sites) and not re.search(r"(?m)^home *=", settings):
+        lacking.append(venv + "/pyvenv.cfg")
     if lacking or not sites:
         return {}, lacking or [venv + "/lib"]
     site, found = os.path.relpath(sites[-1], prefix), {}  # type: str, Dict[str, List[Member]]
     installed = {os.path.basename(path).lower() for path in expand(sites[-1], "*.dist-info")}
+    scripts = {}  # type: Dict[str, List[str]]
     for wheel in wheels:
         own = _members_of(os.path.join(prefix, wheel))
         record = next((one.name.partition("/")[0] for one in own if one.name.endswith(".dist-info/WHEEL")), "")
@@ -43,11 +50,21 @@ def members(prefix, venv, wheels):
             # It was uninstalled, or another version took its place.
             lacking.append(site + "/" + record)
             continue
+        for name, digest in _SCRIPT.findall(read_text(os.path.join(sites[-1], record, "RECORD")) or ""):
+            scripts.setdefault(venv + "/bin/" + name, []).append(digest)
         for one in own:
             place = _IN_SITE_PACKAGES.sub("", one.name)
             if not _NOT_COPIED.search(place):
                 found.setdefault(site + "/" + place, []).append(one)
-    return found, lacking
+    return found, lacking + [place for place in sorted(scripts) if _digest(prefix + "/" + place) not in scripts[place]]
+
+
+def _digest(script):
+    # type: (str) -> str
+    """As pip records it."""
+    if not (os.path.isfile(raw(script)) and os.access(raw(script), os.R_OK)):
+        return ""
+    return to_native(base64.urlsafe_b64encode(binascii.unhexlify(file_sha256(raw(script))))).rstrip("=")
 
 
 def measure(path):

@@ -126,7 +126,7 @@ class Installer:
         command["environment"].update(install.pip_environment)
         if copy["for_pip"] and not set(command["creates"]).intersection(copy["for_pip"]):
             # The job would take itself for done.
-            command.update(creates=[], inputs=None)
+            command.update(creates=[], inputs=None, environment={**command["environment"], "EDGEBUILD_REPAIRS": "yes"})
         state_dir = install.state_dir if install.root else f"{prefix}/{names['.install']}"
         return JobAction.perform(self._action, {**command, "state_dir": state_dir}, self._action._task_vars)
 

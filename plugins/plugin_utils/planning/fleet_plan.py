@@ -9,8 +9,8 @@ from ..inventory.settings import Settings
 from ..records import Problem
 from ..report.outcome import Outcome
 from ..rollouts import wording
-from ..rollouts.aims import Aim, Request, aims_of
-from ..rollouts.model import Goal, Version
+from ..rollouts.aims import aims_of
+from ..rollouts.model import Aim, Goal, Request, Version
 from ..store import lock as locks
 from ..store.memory import Courses
 from ..store.shelf import Shelf
@@ -67,7 +67,8 @@ class FleetPlanner:
 
     def lines(self, host: str) -> tuple[str, ...]:
         plan = self.plans[host]
-        is_about_building = host in self._builders or (host in self.refusals and plan.wish is not False and self.builds)
+        is_unfit = host in self.refusals and not self.outcome(host).is_passed_over
+        is_about_building = host in self._builders or (is_unfit and plan.wish is not False and self.builds)
         return (*(plan.lines if is_about_building else plan.install_lines), *self._notes[host])
 
     def outcome(self, host: str) -> Outcome:
@@ -84,6 +85,8 @@ class FleetPlanner:
             for host in aim.hosts:
                 self._problems[host] += [aim.problem] if aim.problem else []
                 self._notes[host] += [f"{identity.name}: {aim.note}"] * bool(aim.note)
+                told = (f"{identity.name} is left alone, as the plan explains",) * bool(aim.note)
+                self._news[host] = self._news[host].followed_by(Outcome(remarks=told))
             return None
         offer = kin.offer(aim, self.lock)
         members = tuple(self._member(host, kin, goal) for host, goal in offer.goals.items())
@@ -92,7 +95,8 @@ class FleetPlanner:
         name += "'" * sum(group.name.rstrip("'") == name for dummy, group in self._identities)
         size, needs_no_build = self.settings.batch_size(len(members)), aim.is_former or offer.is_whole
         group = Group(name, identity.name, kin.answer.entry, needs_no_build, members, size)
-        drifts = {host: "" if aim.is_asked_for else self._drift(kin, one, host) for host, one in offer.versions.items()}
+        is_approved = aim.is_asked_for and needs_no_build
+        drifts = {host: "" if is_approved else self._drift(kin, one, host) for host, one in offer.versions.items()}
         allowed = [one for one in group.candidates if self.settings.lock_update or not drifts[one.host]]
         team = [] if group.is_stored else (allowed or group.candidates)[: None if self.settings.together else 1]
         team = team if self.builds else [member for member in team[:1] if member.work == "ready"]
@@ -153,7 +157,7 @@ class FleetPlanner:
         news = Outcome(groups=(group.name,), held=(group.recipe,) * bool(goal.course and goal.course.held))
         if member.install_tasks:
             self._notes[host].append(f"{group.recipe}: {wording.change(kin.flock.boards[host], goal)}")
-            news = replace(news, planned={group.recipe: (goal.version or wording.NEW_BUILD) * goal.is_due})
+            news = replace(news, planned={group.recipe: wording.coming(goal) * goal.is_due})
         self._notes[host].append(f"Group {group.name}: {self._duty(group, member, team)}")
         self._news[host] = self._news[host].followed_by(news)
 
@@ -162,7 +166,8 @@ class FleetPlanner:
             return f"built by {_names(team) or 'nobody'}"
         if donors := [member for member in group.members if member.goal.gives]:
             return f"copied to the store from {_names(donors)}"
-        return "in the store" if any(member.goal.entry for member in group.members) else "only on its hosts"
+        stored = any(member.goal.version and member.goal.entry for member in group.members)
+        return "in the store" if stored else "not in the store"
 
     def _duty(self, group: Group, member: Member, team: list[Member]) -> str:
         plan = self.plans[member.host]
@@ -176,7 +181,7 @@ class FleetPlanner:
                 else "this host installs it from the store"
             )
         unfit = f". It could not build: {plan.problems[0].cause}" if plan.problems and plan.wish is not False else ""
-        return f"this host installs what {team[0].host} builds{unfit}" if team else "nobody builds it"
+        return f"this host installs what {team[0].host} builds{unfit}" if team else "nobody has or builds it"
 
     def _drift(self, kin: Kin, gets: Version, host: str) -> str:
         others = {build.identity.name for build in self.plans[host].builds} - {kin.identity.name}

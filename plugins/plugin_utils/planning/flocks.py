@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from ..records import Problem
-from ..rollouts.aims import Aim
 from ..rollouts.flock import Flock
-from ..rollouts.model import Goal, Installed, Version
+from ..rollouts.model import Aim, Goal, Installed, Version
 from ..rollouts.supply import goals_of, with_its_version
 from ..rollouts.wording import NEW_BUILD
 from ..store import lock as locks

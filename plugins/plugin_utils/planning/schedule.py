@@ -210,8 +210,9 @@ class Schedule:
     def _roll_out(self, group: Group, free: list[Member], waiting: list[Member]) -> None:
         progress = self.progress
         if failed := progress.halted.get(group.name):
-            cause = f"The rollout was halted, because the install failed on {', '.join(failed)}."
-            problem = Problem(cause, "Mend that and run this again, or undo the rollout with rollback.yml.", "halted")
+            problem = Problem(
+                f"This host was not reached, since the install failed on {', '.join(failed)}.", "", "halted"
+            )
             progress.orders.update({member.host: Order("fail", (), problem=problem) for member in free})
             return
         # The builder is the canary: its result is most likely to work there.

@@ -51,7 +51,7 @@ def state_words(run: Run, host: Outcome) -> str:
     words += ["building; the same command collects the result"] * (host.duty == "start")
     words += ["its job was stopped"] * (host.duty == "stop")
     words += [_version_words(run, host, name) for name in {**host.installed, **host.planned}]
-    return "; ".join([*words, *host.remarks]) or ("idle" if run.playbook == "status" else "ok")
+    return "; ".join([*words, *dict.fromkeys(host.remarks)]) or ("idle" if run.playbook == "status" else "ok")
 
 
 def _version_words(run: Run, host: Outcome, name: str) -> str:

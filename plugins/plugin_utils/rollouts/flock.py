@@ -36,7 +36,15 @@ class Flock:
 
     @cached_property
     def last(self) -> Course | None:
-        return next(iter(self.courses), None) or self._found()
+        """Of the whole flock. A rollback of some of its hosts is their own affair."""
+        hosts = list(self._running())
+        shared = [
+            course
+            for course in self.courses
+            if course.kind != "rollback"
+            or all(course.is_for(host) or self._own_course(host) == course for host in hosts)
+        ]
+        return next(iter(shared or self.courses), None) or self._found()
 
     def version(self, name: str) -> Version:
         return self._versions.get(name, Version(name))
@@ -78,22 +86,28 @@ class Flock:
 
     def _latest_for(self, host: str) -> Course | None:
         own = self._own_course(host)
-        return next((one for one in self.courses if one == own or not one.only or host in one.only), None)
+        return next((one for one in self.courses if one == own or one.is_for(host)), None)
 
     def _running(self) -> dict[str, Version]:
         return {host: self.version(board.current) for host, board in self.boards.items() if board.current}
 
     def _is_the_groups(self, course: Course) -> bool:
         """Unlike that of a host that has come over from another group."""
-        running = self._running().values()
-        return 2 * sum(one.key in course.held or _any_is(course.trail, one) for one in running) > len(running)
+        return 2 * len(self._short_of(course, 0)) < len(self._running())
+
+    def _short_of(self, course: Course, at: int) -> list[str]:
+        """The hosts that run none of its trail from there on, and are not on their way back to it."""
+        return [
+            host
+            for host, one in self._running().items()
+            if not (_any_is(course.trail[at:], one) or (one.key in course.held and not course.only))
+        ]
 
     def _has_settled(self, course: Course, at: int) -> bool:
         """Whether most hosts have got as far as that version of its trail, and none has tried it in vain."""
-        running, later = self._running(), course.trail[at:]
-        behind = [host for host, one in running.items() if not (one.key in course.held or _any_is(later, one))]
-        has_failed = any((own := self.boards[host].course) and own.top.stands_for(later[0]) for host in behind)
-        return not has_failed and 2 * len(behind) < max(len(running), 1)
+        behind = self._short_of(course, at)
+        has_failed = any((own := self.boards[host].course) and own.top.stands_for(course.trail[at]) for host in behind)
+        return not has_failed and 2 * len(behind) < max(len(self._running()), 1)
 
     def _found(self) -> Course | None:
         """For what release 0.2.0 or the role `artifacts` has installed: each host tells what it replaced with what."""

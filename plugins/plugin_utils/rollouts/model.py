@@ -7,6 +7,9 @@ from datetime import datetime, timezone
 
 from ..records import Problem
 
+# For rollback_to: what the recipe gives.
+LATEST = "latest"
+
 
 @dataclass(frozen=True)
 class Version:
@@ -37,10 +40,15 @@ class Course:
     held: tuple[str, ...] = ()
     # Its hosts, where it was not meant for the whole group.
     only: tuple[str, ...] = ()
+    # The time of the course that it undoes, which other groups may have followed too.
+    undoes: str = ""
 
     @property
     def top(self) -> Version:
         return self.trail[-1]
+
+    def is_for(self, host: str) -> bool:
+        return not self.only or host in self.only
 
     def checked(self) -> Course:
         """Raises ValueError for one that an edit has spoilt."""
@@ -116,6 +124,35 @@ class Goal:
     is_due: bool = True
     # What is known of the version, if this host is to fill the entry with it.
     gives: Version | None = None
+
+
+@dataclass(frozen=True)
+class Request:
+    now: str
+    # Whether the playbook is rollback.yml.
+    undoes: bool = False
+    # rollback_to and rollback_names.
+    to: str = ""
+    names: tuple[str, ...] = ()
+    # The hosts of a run with --limit.
+    only: tuple[str, ...] = ()
+    # The hosts that were invited and could not be read.
+    dropouts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Aim:
+    """Without a course, these hosts are left as they are."""
+
+    hosts: tuple[str, ...]
+    course: Course | None = None
+    is_former: bool = False
+    # Whether no other build of the same key will do.
+    is_exact: bool = False
+    # Whether the user has asked for it, and so needs no consent to change the lock file.
+    is_asked_for: bool = False
+    note: str = ""
+    problem: Problem | None = None
 
 
 def timestamp(seconds: float) -> str:

@@ -16,12 +16,14 @@ def status_of(name: str, board: Installed, locked: str | None, folder: str) -> O
     copy, is_held = board.copy(board.current), bool(board.course and board.course.held)
     damage = copy.damage if copy else (f"{folder}/{name}/current",) * (locked is not None or _had_one(board))
     problem = Problem(f"Files of {name} are missing, damaged or changed:", _REMEDY, "damage", damage)
+    cause = f"The after-install tasks of {name} have not passed, so a service may still run another version."
+    unfinished = Problem(cause, "Unless a run is under way, repeat the command that was cut off.", "damage")
     return Outcome(
         installed={name: board.current},
         held=(name,) * is_held,
-        remarks=(*["DAMAGED"] * bool(damage), *_remarks(board, locked)),
+        remarks=(*["DAMAGED" if copy else "MISSING"] * bool(damage), *_remarks(board, locked)),
         account=(f"{name} {origin(copy.version) if copy else 'is not installed'}", *_details(board)),
-        failures=(problem,) * bool(damage),
+        failures=(problem,) * bool(damage) + (unfinished,) * board.awaits_tasks,
     )
 
 

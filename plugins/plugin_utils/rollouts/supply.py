@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
-from .aims import Aim
 from .flock import Flock
-from .model import Copy, Goal, Stored, Version
+from .model import Aim, Copy, Goal, Stored, Version
 
 
 def goals_of(

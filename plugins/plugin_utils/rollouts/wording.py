@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..records import Problem
 from .model import Goal, Installed, Version
 
 NEW_BUILD = "a new build"
@@ -13,8 +14,23 @@ def change(board: Installed, goal: Goal) -> str:
     if not goal.is_due:
         return f"{has}, and keeps it"
     if goal.version != board.current or not copy:
-        return f"{has}, would get {goal.version or NEW_BUILD}"
+        left = f". A change to {copy.damage[0]} stays behind" if copy and copy.damage else ""
+        return f"{has}, would get {coming(goal)}{left}"
     return f"{has}, would have {copy.damage[0]} repaired" if copy.damage else f"{has}, would finish its install"
+
+
+def coming(goal: Goal) -> str:
+    return goal.version or (goal.course.top.name if goal.course and goal.is_former else NEW_BUILD)
+
+
+def halted(goal: Goal) -> Problem:
+    """What may be done once an install has failed."""
+    if goal.course and goal.course.kind == "rollback":
+        remedy = (
+            "Later runs try it again. Name another version with -e rollback_to=VERSION, or end the hold with `latest`."
+        )
+        return Problem(f"The rollback to {goal.course.top.name} has halted.", remedy, "halted")
+    return Problem("The rollout has halted.", "Mend that and run this again, or undo it with rollback.yml.", "halted")
 
 
 def origin(version: Version) -> str:

@@ -19,7 +19,7 @@
       edgebuild.fleet._settle:
         install: "{{ __stages_install }}"
         user: "{{ __stages_needs.user }}"
-        failed_task: "{{ ansible_failed_task.name | default(ansible_failed_task.action, true) }}"
+        failed_task: "{{ ansible_failed_task.name | default(ansible_failed_task.action | default('include_tasks'), true) }}"
       become: true
       become_user: root
       register: __stages_back

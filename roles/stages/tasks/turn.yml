@@ -32,6 +32,7 @@
       edgebuild.fleet._setback:
         failure: "{{ ansible_failed_result }}"
         duty: "{{ __stages_order.duty }}"
+        goal: "{{ __stages_order.goal }}"
         turn: "{{ __stages_turn.turn }}"
       register: __stages_setback
 

@@ -6,6 +6,7 @@ EDGEBUILD_PACKAGES    pip's requirements
 EDGEBUILD_OFFLINE     if set, they are all wheels, pip's own among them
 EDGEBUILD_WHEELHOUSE  if set, they are not installed: this folder gets a wheel of each, and of all that they require
 EDGEBUILD_GATHERED    a folder of wheels for that, gathered earlier. An index is asked only if they are not enough
+EDGEBUILD_REPAIRS     if set, the environment's own files and the given wheels are put in anew, and all else stays
 EDGEBUILD_PINS        NAME==VERSION, for whichever of these pip comes to need
 """
 
@@ -71,10 +72,13 @@ class Environment:
         self.folder, self.python, self._scratch = folder, os.path.join(folder, "bin/python"), scratch
         self._pins = os.environ.get("EDGEBUILD_PINS", "").split()
 
-    def create(self, offline):
-        # type: (bool) -> None
+    def empty(self):
+        # type: () -> None
         for name in set(os.listdir(self.folder)) - {".edgebuild"}:
             _remove(os.path.join(self.folder, name))
+
+    def create(self, offline):
+        # type: (bool) -> None
         if sys.version_info[0] > 2:
             _check([sys.executable, "-m", "venv"] + ["--without-pip"] * offline + [self.folder], {})
         else:
@@ -218,7 +222,10 @@ def provide(environment, packages, offline, wheelhouse):
     # Users add packages of their own, which an upgrade of the collection must not cost them. 0.2.0's stamp is a list.
     is_same = old is not None and (old == stamp or not old.startswith(b"request "))
     has_this_python = os.path.isdir(os.path.join(environment.folder, "lib/python%d.%d" % sys.version_info[:2]))
-    if not (is_same and has_this_python and os.path.exists(environment.python)):
+    repairs = bool(os.environ.get("EDGEBUILD_REPAIRS"))
+    if not (is_same and has_this_python and (repairs or os.path.exists(environment.python))):
+        environment.empty()
+    if repairs or not os.path.exists(environment.python):
         environment.create(offline)
 
     if offline:
@@ -234,6 +241,9 @@ def provide(environment, packages, offline, wheelhouse):
     else:
         environment.renew_tools([])
         environment.resolve(["install"] + (packages or ["pip"]))
+        if repairs:
+            wheels = [word for word in packages if word.endswith(".whl")]
+            environment.resolve(["install", "--force-reinstall", "--no-deps"] + wheels)
     with open(stamp_path, "wb") as stream:
         stream.write(stamp)
 
