@@ -35,5 +35,5 @@ def test_clean_in_a_home_frees_the_build_and_keeps_and_lists_the_users_files(tmp
             assert "/home/builder/swapfile stays" in left
         assert sorted(host.run(FIND).stdout.split()) == sorted(f"{BEFORE} {AFTER} {STRAY}".split())
         assert set(host.run(f"cat {BEFORE} {AFTER}").stdout.split()) == {"mine"}
-        fleet.run("build", [host], **settings, build_store=tmp_path)
+        fleet.run("build", [host], **settings, build_store=tmp_path, artifacts_dir="~/.local/other")
         host.run("ls work/miniature/source/bazel-bin/libminiature.so work/miniature/source.kept-1/fix.patch")

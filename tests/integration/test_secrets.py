@@ -131,7 +131,7 @@ def test_no_secret_is_written_or_shown(tmp_path, host, proxy):
         failed = build("pip", "-vvv", build_lock_update="yes", **failing)
 
     assert again.returncode == 0, again.stdout.partition("PLAY RECAP")[2]
-    assert "this host installs it from the store" in again.stdout
+    assert "this host has it" in again.stdout
     assert "differs from the lock file: configure (LICENCE <digest" in drifted.stdout
     assert "refused ******** https://outside.invalid/" in failed.stdout.partition("FLEET *")[2]
     assert miniature.source()["sha256"] in (kept / "fleet.lock").read_text()
