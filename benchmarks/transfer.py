@@ -43,7 +43,8 @@ def _measure(site: Site) -> list[float]:
     """An install, tar, an idle rerun and status.yml."""
     host, [entry] = site.hosts[1], site.folder.glob("store/versions/app/*")
     # An install ends on the disk, so tar's does too.
-    ssh = shlex.join([*host.ssh_argv(), "mkdir copy && tar -xC copy && sync"])
+    # It opens its own connection, as it does when typed.
+    ssh = shlex.join(["ssh", "-oControlPath=none", *host.ssh_argv()[1:], "mkdir copy && tar -xC copy && sync"])
     works = (
         lambda: site.run("install", "--limit=board"),
         lambda: subprocess.run(f"tar -cC {entry} data | {ssh}", shell=True, check=True),
@@ -57,10 +58,12 @@ def _measure(site: Site) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=7)
-    rounds, rows = parser.parse_args().rounds, []
+    parser.add_argument("--small", action="store_true", help="leave out the file of 1 GB")
+    options, rows = parser.parse_args(), []
+    rounds, titles = options.rounds, list(_RESULTS)[: 2 if options.small else None]
     with tempfile.TemporaryDirectory() as scratch, lab.hosts(hello.builder("builder"), lab.Spec("board")) as hosts:
         collections = installed_copy(Path(scratch))
-        sites = {title: Site(Path(scratch, str(at)), collections, hosts) for at, title in enumerate(_RESULTS)}
+        sites = {title: Site(Path(scratch, str(at)), collections, hosts) for at, title in enumerate(titles)}
         for title, site in sites.items():
             site.settings = {}
             _build(site, *_RESULTS[title])

@@ -45,6 +45,10 @@ class Stamps:
         """For a file whose content was checked while it was written."""
         self._found.add(_stamp(raw(self._folder + "/" + place), expected) or "")
 
+    def keep_all(self):
+        # type: () -> None
+        self._found.update(self._known)
+
     def save(self):
         # type: () -> None
         """A full disk only makes the next check slower."""

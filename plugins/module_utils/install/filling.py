@@ -12,6 +12,7 @@ import shutil
 from ..artifacts import layout as layouts
 from ..artifacts import manifests, unpacking
 from ..artifacts.stamps import Stamps
+from ..elf import MAGIC
 from ..errors import FleetError
 from ..files import file_sha256, make_dirs
 from ..paths import raw
@@ -19,7 +20,7 @@ from . import prefixes, wheel_files
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, List  # noqa: F401
+    from typing import Any, Dict, List, Set  # noqa: F401
 
     from ..artifacts.layout import Layout  # noqa: F401
 
@@ -32,6 +33,9 @@ class Staging:
         self.folder, self._layout, self._keeps_archives = folder, layout, keeps_archives
         # A file for each checksum.
         self.sources = {}  # type: Dict[str, str]
+        # The places that are known to hold no ELF file.
+        self.plain = set()  # type: Set[str]
+        self._written = set()  # type: Set[str]
         self._places = {}  # type: Dict[str, List[str]]
         self._own = {}  # type: Dict[str, str]
         layouts.Assembly().add_tree(layout)
@@ -45,8 +49,17 @@ class Staging:
         self._require(sha256, hashlib.sha256(content).hexdigest())
         for place in self._places[sha256]:
             self.sources[sha256] = path = self.folder + "/" + place
-            with open(raw(path), "wb") as stream:
-                stream.write(content)
+            # A file object would take longer than the write.
+            descriptor, written = os.open(raw(path), os.O_WRONLY | os.O_CREAT, 0o644), 0
+            try:
+                os.fchmod(descriptor, int(self._layout["modes"].get(place, "0644"), 8))
+                while written < len(content):
+                    written += os.write(descriptor, content[written:])
+            finally:
+                os.close(descriptor)
+            self._written.add(place)
+            if not content.startswith(MAGIC):
+                self.plain.add(place)
 
     def take(self, sha256, source, may_move=False):
         # type: (str, str, bool) -> None
@@ -73,8 +86,8 @@ class Staging:
         for place in layouts.folders_of(tree):
             make_dirs(raw(folder + "/" + place))  # type: ignore[arg-type]
         unpacking.write_members(folder, layout, self.sources)
-        for place, mode in tree["modes"].items():
-            os.chmod(raw(folder + "/" + place), int(mode, 8))
+        for place in set(tree["modes"]).difference(self._written):
+            os.chmod(raw(folder + "/" + place), int(tree["modes"][place], 8))
         for place, text in tree["links"].items():
             os.symlink(raw(text), raw(folder + "/" + place))
         archives = {layouts.KEPT_ARCHIVE % sha256: sha256 for sha256 in map(layout["files"].get, layout["archives"])}

@@ -46,15 +46,20 @@ def read_manifest(path):
 class Prefix:
     """`wrong` has the places that a copy of the result must put right, and `in_venv` those that its wheels can."""
 
-    def __init__(self, path, reads_all=False):
-        # type: (str, bool) -> None
+    def __init__(self, path, reads_all=False, is_new=False):
+        # type: (str, bool, bool) -> None
+        """One that `is_new` was checked while it was written."""
         self.path, self.stamps = path, Stamps(path, reads_all)
         self.members, self.for_pip = {}, []  # type: Dict[str, List[wheel_files.Member]], List[str]
         try:
             self.manifest = read_manifest(path)
         except DamagedFile:
             self.manifest = {}
-        self.wrong = wrong_places(path, self.manifest, self.stamps) if self.manifest else [layouts.MANIFEST]
+        self.wrong = [] if self.manifest else [layouts.MANIFEST]
+        if is_new:
+            self.stamps.keep_all()
+        elif self.manifest:
+            self.wrong = wrong_places(path, self.manifest, self.stamps)
         if not self.wrong and self.manifest["wheels"]:
             venv = layouts.own_name("venv", self.manifest)
             self.members, self.for_pip = wheel_files.members(path, venv, self.manifest["wheels"])

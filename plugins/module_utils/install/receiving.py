@@ -9,7 +9,9 @@ from __future__ import absolute_import, division, print_function
 import json
 import os
 import sys
+import threading
 
+from .. import programs
 from ..artifacts import layout as layouts
 from ..artifacts.gather import gather, select
 from ..artifacts.manifests import native
@@ -47,6 +49,7 @@ def _from_the_store(module):
     # type: (Any) -> Dict[str, Any]
     params, dest = module.params, module.params["dest"]
     path, repaired = os.path.join(dest, params["version"]), None
+    was_there = os.path.lexists(path)
     if params["delivery"]:
         repaired = _unpack(module, path, params["delivery"])
     elif not module.check_mode:
@@ -59,7 +62,7 @@ def _from_the_store(module):
         history.save()
     # A version that has lain unused may have decayed.
     is_unused = repaired is None and links.targets(dest)[links.CURRENT] != params["version"]
-    return _describe(module, Prefix(path, reads_all=is_unused), repaired)
+    return _describe(module, Prefix(path, is_unused, is_new=repaired is not None and not was_there), repaired)
 
 
 def _from_a_tree(module):
@@ -101,6 +104,8 @@ def _unpack(module, path, delivery):
                         staging.write(sha256, stream.read(size))
                 if delivery["is_beside"]:
                     os.unlink(parcel)
+            # The disk catches up while the rest is checked.
+            threading.Thread(target=programs.attempt, args=(["sync"],)).start()
             tree = staging.finish()
             _check_fit(module, stored, staging, tree)
             return filling.put_in_place(module, folder, path, _manifest(module, path, stored, tree, delivery["about"]))
@@ -134,7 +139,8 @@ def _manifest(module, path, layout, tree, about):
 def _check_fit(module, stored, staging, tree):
     # type: (Any, Dict[str, Any], filling.Staging, Layout) -> None
     params, loader = module.params, Loader(module, [])
-    files = read_result(stored, staging.sources, stored["required"], staging.folder)
+    passed_over = staging.plain.difference(stored["wheels"], stored["archives"]).union(stored["required"])
+    files = read_result(stored, staging.sources, passed_over, staging.folder)
     toolkit = runtime.libraries_of(params["cuda"]["compiled_with"]) if params["cuda"] else {}
 
     def must_have(soname):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 
@@ -42,7 +43,8 @@ def deliver(
 def _deliver(
     action: FleetAction, entry: Path, manifest: Data, version: Version, dest: str, receive: Callable[..., Data]
 ) -> Data:
-    sources = {sha256: f"{entry}/{place}" for place, sha256 in manifest["files"].items()}
+    folder = str(entry)
+    sources = {sha256: f"{folder}/{place}" for place, sha256 in manifest["files"].items()}
     sizes = {sha256: os.path.getsize(path) for sha256, path in sources.items()}
     large, small = parcels.divide(sizes, _LARGEST_PARCEL)
     # A manifest of release 0.2.0 holds secrets. Without them, it no longer proves its key.
@@ -51,18 +53,25 @@ def _deliver(
     # The login user makes the transfer. Where that one installs, a large file then only has to be renamed.
     beside = "" if action._connection.become else dest
     with uploads.upload(action) as upload:
-        made = {name: upload.folder / name for name in ("manifest", "index", *map(str, range(len(small))))}
-        made["manifest"].write_text(json.dumps(public, sort_keys=True))
-        made["index"].write_text(json.dumps([[(sha256, sizes[sha256]) for sha256 in some] for some in small]))
-        for number, checksums in enumerate(small):
-            with made[str(number)].open("wb") as parcel:
-                parcels.pack(parcel, map(sources.__getitem__, checksums))
-        sent = upload.send({**made, **{sha256: Path(sources[sha256]) for sha256 in large}}, beside)
+        texts = {name: upload.folder / name for name in ("manifest", "index")}
+        packed = {str(number): upload.folder / str(number) for number in range(len(small))}
+        texts["manifest"].write_text(json.dumps(public, sort_keys=True))
+        texts["index"].write_text(json.dumps([[(sha256, sizes[sha256]) for sha256 in some] for some in small]))
+        with ThreadPoolExecutor(1) as packer:
+            packing = packer.map(_pack, packed.values(), [[sources[sha256] for sha256 in some] for some in small])
+            sent = upload.send({**texts, **{sha256: Path(sources[sha256]) for sha256 in large}}, beside)
+            list(packing)
+        sent.update(upload.send(packed, beside))
         delivery = {
-            **{name: sent[name] for name in ("manifest", "index")},
-            "parcels": [sent[str(number)] for number in range(len(small))],
+            **{name: sent[name] for name in texts},
+            "parcels": [sent[label] for label in packed],
             "copies": {sha256: sent[sha256] for sha256 in large},
             "about": asdict(version),
             "is_beside": bool(beside),
         }
         return receive(delivery=delivery)
+
+
+def _pack(path: Path, sources: list[str]) -> None:
+    with path.open("wb") as parcel:
+        parcels.pack(parcel, sources)

@@ -6,7 +6,6 @@ import json
 import os
 import re
 from collections import Counter
-from dataclasses import asdict
 from itertools import count
 from pathlib import Path
 
@@ -28,7 +27,7 @@ def write_report(run: Run, folder: Path) -> Path:
     start = folder / f"{re.sub(r'[-:]', '', run.started_at[:19])}-{run.playbook}"
     stems = (f"{start}-{number}" for number in count(os.getpid()))
     stem = next(stem for stem in stems if not any(os.path.lexists(stem + suffix) for suffix in (".json", ".html")))
-    write_atomically(f"{stem}.json", json.dumps({"format": FORMAT, **asdict(run)}) + "\n")
+    write_atomically(f"{stem}.json", json.dumps({"format": FORMAT, **vars(run)}, default=vars) + "\n")
     write_atomically(f"{stem}.html", page(run))
     return Path(f"{stem}.html")
 
