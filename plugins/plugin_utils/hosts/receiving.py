@@ -73,5 +73,7 @@ def _deliver(
 
 
 def _pack(path: Path, sources: list[str]) -> None:
+    # The copy gets this mode, and lies where others can look.
+    path.touch(0o600)
     with path.open("wb") as parcel:
         parcels.pack(parcel, sources)
