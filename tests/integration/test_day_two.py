@@ -223,7 +223,7 @@ def test_services_follow_an_install_a_failure_a_killed_controller_and_a_rollback
 
     site.variables["build_after_install"] = "follow.yml"
     site.release("v1")
-    (site.folder / "follow.yml").write_text("- import_tasks: restart.yml")
+    (site.folder / "follow.yml").write_text("- include_tasks: restart.yml")
     (site.folder / "restart.yml").write_text(FOLLOW)
     site.run("build")
     assert [followed(host) for host in site.hosts] == [["v1 after nothing"]] * 3
@@ -251,6 +251,7 @@ def test_tasks_that_would_break_a_rollout_are_refused_first_or_else_taken_back(s
     a = site.hosts[0]
     slips = {
         "- ansible.builtin.shel: x": "Ansible cannot load",
+        "- import_tasks: 0.yml": "Write include_tasks",
         "- include_tasks: helth.yml": "there is no file",
         "- {block: [{command: id, notify: restart}]}": "has `notify`",
         "- {meta: end_host, when: false}": "Skip the tasks with `when`",
@@ -271,6 +272,8 @@ def test_tasks_that_would_break_a_rollout_are_refused_first_or_else_taken_back(s
 def test_pruning_spares_what_is_needed_in_use_or_not_wholly_ours(site):
     a, b = site.hosts = site.hosts[:2]
     site.roll_out("v1", "v2")
+    # A process that starts within seconds of a move keeps both versions.
+    time.sleep(3)
     b.run(f"setsid /home/builder/{CURRENT}/bin/app wait > /dev/null 2>&1 & echo $! > /tmp/daemon", root=True)
     a.run("echo mine > .local/opt/app/previous/notes")
     site.roll_out("v3")

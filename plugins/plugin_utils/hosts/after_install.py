@@ -31,9 +31,10 @@ def _check(action: FleetAction, path: Path, seen: set[Path]) -> None:
         tasks, task = action._loader.load_from_file(str(path)), action._task
         if not (isinstance(tasks, list) and all(isinstance(one, dict) and "hosts" not in one for one in tasks)):
             raise FleetError(f"build_after_install: {path} is not a list of tasks.", "Leave out `hosts` and `tasks`.")
-        # Ansible would look for an import beside the collection's own tasks.
-        own = [one for one in _flattened(tasks) if not _option(one, "import_tasks")]
-        load_list_of_blocks(own, task.get_play(), variable_manager=task.get_variable_manager(), loader=action._loader)
+        if any(_option(one, "import_tasks") for one in _flattened(tasks)):
+            cause = f"build_after_install: {path} has `import_tasks`, which Ansible cannot follow from there."
+            raise FleetError(cause, "Write include_tasks instead.")
+        load_list_of_blocks(tasks, task.get_play(), variable_manager=task.get_variable_manager(), loader=action._loader)
     except AnsibleError as error:
         # The rest quotes the file, which may hold a secret.
         raise FleetError(f"build_after_install: Ansible cannot load {path}: {str(error).splitlines()[0]}") from None
@@ -44,7 +45,7 @@ def _check(action: FleetAction, path: Path, seen: set[Path]) -> None:
         if str(_option(one, "meta")).startswith("end_"):
             cause = f"build_after_install: a task in {path} has `meta: end_…`, which would cut the install short."
             raise FleetError(cause, "Skip the tasks with `when` instead.")
-        given = _option(one, "include_tasks") or _option(one, "import_tasks")
+        given = _option(one, "include_tasks")
         name = str(given.get("file", "") if isinstance(given, dict) else given)
         if given and not re.search(r"[{=]", name) and (inner := (path.parent / name).resolve()) not in seen:
             _check(action, inner, seen | {inner})
