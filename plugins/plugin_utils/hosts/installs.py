@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from contextlib import nullcontext
 
 from ..action import FleetAction
 from ..planning.draft import survey_for
@@ -26,7 +27,9 @@ def read_installs(action: FleetAction, survey: Facts, thorough: bool, remembers:
     user, folder = installer_of(survey)
     if not user.exists:
         return {}
-    with acting_as(action, None if survey["is_root"] and not remembers else user), action.checking(not remembers):
+    # Root reads for another user, since acting as that one may need a package that is yet to be installed.
+    as_root = acting_as(action, None) if survey["is_root"] else nullcontext()
+    with acting_as(action, user) if remembers or user.is_login else as_root, action.checking(not remembers):
         results = action.call(MODULE, step="list", dest=folder, thorough=thorough)["installed"]
     for result in results.values():
         result["moved_at"] = timestamp(min(result.pop("moved_s") - survey["clock_offset_s"], time.time()))
