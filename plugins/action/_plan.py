@@ -143,7 +143,8 @@ class ActionModule(FleetAction):
 
     def _show(self, planner: FleetPlanner) -> None:
         alike: dict[tuple[str, ...], list[str]] = {}
-        for host in (host for host in planner.plans if planner.lines(host)):
-            alike.setdefault(planner.lines(host), []).append(host)
+        for host in planner.plans:
+            if lines := planner.lines(host):
+                alike.setdefault(lines, []).append(host)
         blocks = ["\n  ".join([f"{some_of(hosts)}:", *lines]) for lines, hosts in alike.items()]
         self.say("\n".join([*blocks, *planner.overview]))

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import posixpath
 import time
-from contextlib import nullcontext
 
 from ..module_utils.errors import FleetError
 from ..plugin_utils import values
 from ..plugin_utils.action import FleetAction
-from ..plugin_utils.hosts.connections import acting_as
+from ..plugin_utils.hosts.connections import acting_as, acting_as_root
 from ..plugin_utils.hosts.examining import root_refusal
 from ..plugin_utils.hosts.installs import installer_of, read_installs
 from ..plugin_utils.inventory.settings import path_in
@@ -48,7 +47,7 @@ class ActionModule(FleetAction):
         if not is_root and (refusal := root_refusal(self)) is not None:
             cause = f"Only root can tell which old versions are in use, and sudo failed: {refusal}"
             raise FleetError(cause, "Add --ask-become-pass, or give this user sudo.")
-        with acting_as(self, None) if is_root else nullcontext():
+        with acting_as_root(self, is_root):
             seen = self.call(_MODULE, paths=paths, only_looks=True)
         started_with = {
             f"{folder}/{version}"

@@ -12,6 +12,7 @@ from ..artifacts.manifests import own_path
 from ..artifacts.matching import is_real_folder, names_in
 from ..cuda.runtime import links_in
 from ..files import expand, read_text
+from ..governor import procfs
 from ..mounts import mounted
 from ..paths import is_within, raw, real
 from ..scratch import scratch_folder
@@ -20,7 +21,7 @@ from .prefixes import Prefix
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, Iterator, List, Set  # noqa: F401
+    from typing import Any, Dict, Iterator, List  # noqa: F401
 
 _BYTECODE = re.compile(r"(^|/)__pycache__(/|$)|\.pyc$")
 
@@ -32,7 +33,7 @@ def in_use(paths):
     `ages_s` has, for each of their folders, the ages of the processes that name its link `current`.
     """
     texts, ages = [], {os.path.dirname(path): [] for path in paths}  # type: List[str], Dict[str, List[float]]
-    for process in expand("/proc", "[0-9]*"):
+    for process in ("/proc/%d" % pid for pid in procfs.all_pids()):
         words, status = (read_text(os.path.join(process, name)) or "" for name in ("cmdline", "stat"))
         texts += [words] + [read_text(os.path.join(process, name)) or "" for name in ("maps", "environ")]
         for link in [os.path.join(process, name) for name in ("exe", "cwd")] + expand(process, "fd/*"):
@@ -42,7 +43,7 @@ def in_use(paths):
                 continue
         for folder in (one for one in ages if status and "%s/%s" % (os.path.basename(one), links.CURRENT) in words):
             started_s = float(status.rpartition(")")[2].split()[19]) / os.sysconf("SC_CLK_TCK")
-            ages[folder].append(float((read_text("/proc/uptime") or "0").split()[0]) - started_s)
+            ages[folder].append(procfs.uptime() - started_s)
     seen = "\n".join(texts)
     return {"in_use": [path for path in paths if path in seen or real(path) in seen], "ages_s": ages}
 

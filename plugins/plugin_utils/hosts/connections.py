@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeVar
 
 from ansible import constants, context
@@ -35,6 +35,11 @@ def acting_as(action: ActionBase, user: Account | None) -> Iterator[None]:
         connection.become, shell.tmpdir = become, tmpdir
         if become:
             become.set_option("become_user", root)
+
+
+def acting_as_root(action: ActionBase, is_login: bool) -> AbstractContextManager[None]:
+    """In a task that becomes root. Where root is who logs in, the host may have no sudo."""
+    return acting_as(action, None) if is_login else nullcontext()
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from contextlib import nullcontext
 
 from ..action import FleetAction
 from ..planning.draft import survey_for
@@ -11,7 +10,7 @@ from ..planning.model import Account
 from ..records import from_data
 from ..rollouts.model import Installed, timestamp
 from ..tools.toolchain import Facts
-from .connections import acting_as
+from .connections import acting_as, acting_as_root
 
 MODULE = "edgebuild.fleet._artifact_install"
 
@@ -28,7 +27,7 @@ def read_installs(action: FleetAction, survey: Facts, thorough: bool, remembers:
     if not user.exists:
         return {}
     # Root reads for another user, since acting as that one may need a package that is yet to be installed.
-    as_root = acting_as(action, None) if survey["is_root"] else nullcontext()
+    as_root = acting_as_root(action, survey["is_root"])
     with acting_as(action, user) if remembers or user.is_login else as_root, action.checking(not remembers):
         results = action.call(MODULE, step="list", dest=folder, thorough=thorough)["installed"]
     for result in results.values():

@@ -49,7 +49,8 @@ def _deliver(
     large, small = parcels.divide(sizes, _LARGEST_PARCEL)
     # A manifest of release 0.2.0 holds secrets. Without them, it no longer proves its key.
     public = {**public_manifest(manifest), **store.layout_of(manifest), "key": version.key, "version": version.name}
-    public.update({"complete": False, **public} if manifest["format"] == 1 else {})
+    if manifest["format"] == 1:
+        public.setdefault("complete", False)
     # The login user makes the transfer. Where that one installs, a large file then only has to be renamed.
     beside = "" if action._connection.become else dest
     with uploads.upload(action) as upload:

@@ -80,6 +80,10 @@ class Event:
     version: str
     before: str = ""
 
+    @property
+    def is_a_move(self) -> bool:
+        return self.what in ("installed", "rolled back to")
+
 
 @dataclass(frozen=True)
 class Installed:

@@ -33,7 +33,7 @@ def spare_on(board: Installed, keep: int, needed: Collection[Version]) -> list[s
 
 def current_around(board: Installed, seconds: float) -> set[str]:
     """What a script that was started through `current` at that time may still run. Its files need not be open."""
-    moves = [event for event in board.events if event.what in ("installed", "rolled back to")]
+    moves = [event for event in board.events if event.is_a_move]
     found = set()
     for at in (timestamp(seconds - _SLACK_S), timestamp(seconds + _SLACK_S)):
         found.add(next((event.before for event in moves if event.at > at), board.current))

@@ -31,7 +31,7 @@ def _had_one(board: Installed) -> bool:
     """Unless its first install was taken back."""
     version = before = ""
     for event in board.events:
-        if event.what in ("installed", "rolled back to"):
+        if event.is_a_move:
             version, before = event.version, event.before
         elif event.what == "failed its after-install tasks":
             version = before

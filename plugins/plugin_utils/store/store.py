@@ -156,7 +156,7 @@ def new_entry(entry: Path, manifest: Manifest) -> Iterator[Path]:
             # Another controller may have stored the same build meanwhile.
             if not entry.exists():
                 staged.rename(entry)
-        with suppress(OSError):  # Only people use it.
+        with suppress(OSError):  # Nothing depends on the link.
             (link := link_to(entry, manifest["version"])).parent.mkdir(parents=True, exist_ok=True)
             link.unlink(missing_ok=True)
             link.symlink_to(f"../../{entry.name}")
