@@ -9,7 +9,7 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 # Ansible starts three times as slowly without its bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: bench bench-fleet bench-quiet bench-short bench-transfer demo pins real-tensorflow sanity simulate snapshot test test-slow lint pytest docs clean
+.PHONY: bench bench-fleet bench-nvcc bench-quiet bench-short bench-transfer demo pins real-tensorflow sanity simulate snapshot test test-slow lint pytest docs clean
 
 demo: $(RUNTIME)
 	ANSIBLE_REMOTE_TMP="$(DEMO_DIR)/tmp" \
@@ -46,6 +46,9 @@ bench: $(TOOLS)
 
 bench-short: $(TOOLS)
 	PYTHONPATH=tests python -m benchmarks.bench --short
+
+bench-nvcc: $(TOOLS)
+	PYTHONPATH=collections:tests python -m benchmarks.nvcc
 
 bench-fleet: $(TOOLS)
 	PYTHONPATH=tests python -m benchmarks.together

@@ -13,6 +13,7 @@ _POINTS_IN_ONE = 6
 
 
 def draw(race: dict[str, Measurement], cores: int, limit_mb: int, path: Path) -> None:
+    race = {name: one for name, one in race.items() if one.finished}
     figure = Figure(figsize=(11, 1.5 * len(race)), layout="constrained")
     rows = figure.subplots(len(race), 2, sharex=True)
     for (name, one), (memory, busy) in zip(race.items(), rows, strict=True):

@@ -12,12 +12,14 @@ from plugins.module_utils.governor.profile import Profile
 from plugins.module_utils.governor.state_dir import StateDir
 
 from . import kernels, simulator
-from .contenders import Attempt, Course
+from .contenders import Course
 from .race import CORES, Race
 from .referee import Measurement
 from .simulate import NANO
 
 _AMPLE = Course(partial(kernels.write_workspace, kernels=kernels.quickest(20)), limit_mb=None)
+_SHORT_COMPILES = 2000
+_SHORT = Course(partial(kernels.write_short_compiles, count=_SHORT_COMPILES), limit_mb=None)
 _ACTIONS = 20000
 # As long as TensorFlow's own.
 _UNIT_FOLDER = "bazel-out/aarch64-opt/bin/tensorflow/core/kernels/_objs/some_kernel_library/"
@@ -25,26 +27,32 @@ _CHATTY_RULE = """genrule(name = "a%d" % n, outs = ["a%d.out" % n], cmd = "print
 
 
 def rows(race: Race, governed: dict[str, Measurement]) -> list[list[str]]:
-    plain = race.measure("ample-plain", _AMPLE, partial(Attempt.fixed, jobs=CORES))
-    ample = race.measure("ample-governed", _AMPLE, Attempt.governed)
+    plain = race.measure("ample-plain", _AMPLE, "fixed", jobs=CORES)
+    ample = race.measure("ample-governed", _AMPLE, "governed")
     corrected = (ample.seconds / ample.compile_s) / (plain.seconds / plain.compile_s)
+    bare = race.measure("short-plain", _SHORT, "fixed", jobs=CORES)
+    short = race.measure("short-governed", _SHORT, "governed")
     found = [
         [
             "20 kernels, ample memory",
-            f"{ample.seconds:.1f} s against plain Bazel's {plain.seconds:.1f} s: "
+            f"{ample.seconds:.1f} s against {plain.seconds:.1f} s without it: "
             f"{ample.seconds / plain.seconds - 1:+.1%}, or {corrected - 1:+.1%} per CPU second of the compilers",
-        ]
+        ],
+        [
+            f"{_SHORT_COMPILES:,} very short compiles",
+            f"{short.seconds:.1f} s against {bare.seconds:.1f} s: "
+            f"{1000 * (short.seconds - bare.seconds) / _SHORT_COMPILES:+.1f} ms a compile",
+        ],
     ]
-    found += [[f"the {name} run", _usage(one.governor)] for name, one in governed.items()]
+    return found + [[f"the {name} run", _usage(one.governor)] for name, one in governed.items()]
 
+
+def long_rows(race: Race) -> list[list[str]]:
     simulated = race.keep("long-simulated", _simulate_long_build)
-    long = race.measure(
-        "long", Course(_write_many_actions, None), partial(Attempt.governed, profile=simulated["profile"])
-    )
+    long = race.measure("long", Course(_write_many_actions, None), "governed", profile=simulated["profile"])
     state, half = StateDir(str(race.folder / "long/state")), len(long.governor) // 2
     logs_mb = sum(path.stat().st_size for path in Path(state.path).glob("build.log*")) / 2**20
     return [
-        *found,
         [f"{_ACTIONS:,} simulated compiles", simulated["summary"]],
         [
             f"{_ACTIONS:,} real actions that print 2 KB each, with that run's profile loaded",
@@ -82,7 +90,7 @@ def _simulate_long_build() -> dict[str, str]:
     tenth = len(build.clock) // 10
     first, last = ((build.clock[at + tenth - 1] - build.clock[at]) / tenth * 1e6 for at in (0, 9 * tenth))
     summary = (
-        f"{build.time / 3600:.0f} hours in {build.passes} passes; a decision takes {first:.0f} µs in the first tenth "
+        f"{build.time / 3600:.0f} hours; a decision takes {first:.0f} µs in the first tenth "
         f"and {last:.0f} µs in the last; profile {len(profile.dumps()) / 2**20:.1f} MB"
     )
     return {"summary": summary, "profile": profile.dumps()}

@@ -9,13 +9,14 @@ from plugins.module_utils.governor.profile import Profile
 from .simulate import COPIES, NANO, SEEDS
 from .simulator import governed, shuffled_copies
 from .tables import table
+from .traces import GCC
 
 # A guess at what no helper can take over: tools, generated code, links and packaging.
 _UNSHARED = 0.1
 
 
 def _slowest_share_s(boards: int, seed: int) -> float:
-    units = shuffled_copies(COPIES, seed)
+    units = shuffled_copies(COPIES[GCC], seed)
     return max(governed(NANO, units[seat::boards], Profile()) or float("inf") for seat in range(boards))
 
 

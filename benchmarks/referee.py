@@ -12,8 +12,14 @@ from pathlib import Path
 import psutil
 from support.meter import processes_of, resident_mb
 
+from plugins.module_utils.governor.launcher.source import NAME
+from plugins.module_utils.governor.profile import curve_from
+
+from .traces import Unit
+
 _MEASURE_EVERY_S = 0.1
 _SEARCH_EVERY_S = 0.5
+_COMPILERS = ("cc1plus", "cicc", "ptxas", "cudafe++")
 
 
 @dataclass
@@ -36,13 +42,23 @@ class Measurement:
         """CPU time of the compiles that were kept: the same work for every contender."""
         return sum(points[-1][0] for points in self.compiles.values())
 
+    @property
+    def units(self) -> list[Unit]:
+        curves = {source: curve_from(points, complete=True) for source, points in self.compiles.items()}
+        return [Unit(source, curve.cpu_s, tuple(curve.mb)) for source, curve in curves.items()]
+
 
 class Referee:
     def __init__(self, folder: Path, limit_mb: float) -> None:
         self.measurement = Measurement()
         self._folder, self._limit_mb = folder, limit_mb
+        # Holds what is left of the limit, as /proc/meminfo would on a board.
+        self.free_file = folder / "free_mb"
         self._started_at = time.monotonic()
         self._processes: set[psutil.Process] = set()
+        # A hundred launchers may wait, and they do not grow, so each is measured once.
+        self._launchers_mb: dict[psutil.Process, float] = {}
+        self._compilers: dict[psutil.Process, str] = {}
         self._sources: dict[psutil.Process, str] = {}
         self._cpu_s: dict[psutil.Process, float] = defaultdict(float)
         self._recent_peak_mb = 0.0
@@ -55,22 +71,27 @@ class Referee:
             self.measurement.seconds = now = time.monotonic() - self._started_at
             if now > searched_at + _SEARCH_EVERY_S:
                 searched_at = now
-                self._processes = processes_of(self._folder)
+                found = processes_of(self._folder)
+                self._launchers_mb = {one: mb for one, mb in self._launchers_mb.items() if one in found}
+                self._processes = found - self._launchers_mb.keys()
                 self._record(now)
             self._enforce()
             time.sleep(_MEASURE_EVERY_S)
         return command.returncode
 
     def _enforce(self) -> None:
-        used_mb = resident_mb(self._processes, self._limit_mb)
+        launchers_mb = sum(self._launchers_mb.values())
+        used_mb = launchers_mb + resident_mb(self._processes - self._launchers_mb.keys(), self._limit_mb - launchers_mb)
         self._recent_peak_mb = max(self._recent_peak_mb, used_mb)
         self.measurement.peak_mb = max(self.measurement.peak_mb, used_mb)
-        compilers = self._processes & self._sources.keys()
+        with open(self.free_file, "r+" if self.free_file.exists() else "w") as stream:
+            stream.write(f"{self._limit_mb - used_mb:8.0f}\n")
+        compilers = self._processes & self._compilers.keys()
         if used_mb > self._limit_mb and compilers:
             victim = max(compilers, key=lambda process: resident_mb([process]))
             with suppress(psutil.Error):
                 victim.kill()
-                self.measurement.killed.append((self.measurement.seconds, self._sources[victim]))
+                self.measurement.killed.append((self.measurement.seconds, self._compilers[victim]))
             self._processes.discard(victim)
 
     def _record(self, now: float) -> None:
@@ -78,8 +99,12 @@ class Referee:
         for process in self._processes:
             with suppress(psutil.Error):
                 self._cpu_s[process] = sum(process.cpu_times()[:2])
-                if process.name() == "cc1plus":
-                    self._trace(process)
+                if process.name() == "nvcc":
+                    self._trace(process, ".cu")
+                elif process.name() == "cc1plus" and "nvcc" not in (one.name() for one in process.parents()[:3]):
+                    self._trace(process, ".cc")
+                elif process.name() == NAME:
+                    self._launchers_mb[process] = process.memory_full_info().pss / 2**20
                 elif "python" in process.name():
                     # The two are forks that share most of their pages.
                     governor_mb += process.memory_full_info().pss / 2**20
@@ -89,11 +114,15 @@ class Referee:
         if governor_mb:
             self.measurement.governor.append((now, governor_mb, governor_cpu_s))
 
-    def _trace(self, compiler: psutil.Process) -> None:
+    def _trace(self, compiler: psutil.Process, suffix: str) -> None:
         if compiler not in self._sources:
-            sources = [word for word in compiler.cmdline() if word.endswith(".cc")]
+            sources = [Path(word).name for word in compiler.cmdline() if word.endswith(suffix)]
             if not sources:  # It has just ended.
                 return
             self._sources[compiler] = sources[0]
             self.measurement.compiles[sources[0]] = []
-        self.measurement.compiles[self._sources[compiler]].append((self._cpu_s[compiler], resident_mb([compiler])))
+        source = self._sources[compiler]
+        family = [compiler, *(compiler.children(recursive=True) if suffix == ".cu" else [])]
+        self._compilers.update({one: source for one in family if one.name() in _COMPILERS})
+        cpu_s = sum(sum(one.cpu_times()[:4]) for one in family)
+        self.measurement.compiles[source].append((cpu_s, resident_mb(family)))

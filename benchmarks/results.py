@@ -5,12 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 from plugins.module_utils.governor.policy import HEADROOM
-from plugins.module_utils.governor.profile import Profile, curve_from, loads
+from plugins.module_utils.governor.profile import Profile, loads
 
 from . import simulator
 from .referee import Measurement
 from .tables import table
-from .traces import Unit
 
 
 def race_table(race: dict[str, Measurement], cores: int, limit_mb: int) -> str:
@@ -48,15 +47,16 @@ def race_table(race: dict[str, Measurement], cores: int, limit_mb: int) -> str:
 def _predictions(race: dict[str, Measurement], cores: int, limit_mb: int) -> dict[str, float | None]:
     """Each contender's seconds, from the compiles as one job measured them, in the order in which it met them."""
     alone = race["fixed-1"]
-    curves = {source: curve_from(points, complete=True) for source, points in alone.compiles.items()}
-    known = {source: Unit(source, curve.cpu_s, tuple(curve.mb)) for source, curve in curves.items()}
+    known = {unit.name: unit for unit in alone.units}
     # The meter may also catch one of Bazel's probes of the compiler, whose path differs in each run.
     units = {name: [known[source] for source in one.compiles if source in known] for name, one in race.items()}
-    # Between two compiles, one job has only Bazel's own memory.
-    bazel_mb = min(memory_mb for _, memory_mb, _ in alone.timeline[len(alone.timeline) // 2 :])
-    board, profile = simulator.Board(cores, int(limit_mb - bazel_mb)), Profile()
+    # Between two compiles, one job has only the build tool's own memory.
+    tool_mb = min(memory_mb for _, memory_mb, _ in alone.timeline[len(alone.timeline) // 2 :])
+    board, profile = simulator.Board(cores, int(limit_mb - tool_mb)), Profile()
     predicted = {f"fixed-{jobs}": simulator.fixed(board, units[f"fixed-{jobs}"], jobs) for jobs in range(1, cores + 1)}
     predicted["careful"] = simulator.careful(board, units["careful"])
+    for name in [name for name in race if name.startswith("gate-")]:
+        predicted[name] = simulator.gated(board, units["fixed-1"], int(name.removeprefix("gate-")))
     board = replace(board, memory_mb=int(board.memory_mb - HEADROOM * limit_mb))
     predicted["cold"] = simulator.governed(board, units["cold"], profile)
     predicted["warm"] = simulator.governed(board, units["warm"], loads(profile.dumps()))

@@ -11,22 +11,24 @@ from plugins.module_utils.governor.profile import Profile, loads
 
 from .simulator import Board, careful, fixed, governed, shuffled_copies
 from .tables import table
+from .traces import GCC, NVCC
 
 NANO = Board(4, 3600)
 BOARDS = {
-    "2 cores, 3,600 MB": Board(2, 3600),
-    "4 cores, 3,600 MB (Nano, TX1)": NANO,
-    "4 cores, 1,400 MB and 4 GB of USB swap (a 2 GB board)": Board(4, 1400, swap_mb=4096),
-    "6 cores, 6,000 MB": Board(6, 6000),
-    "12 cores, 28,000 MB (a 32 GB board)": Board(12, 28000),
+    "2 cores, 3,600 MB": (Board(2, 3600), GCC),
+    "4 cores, 3,600 MB (Nano, TX1)": (NANO, GCC),
+    "4 cores, 1,400 MB and 4 GB of USB swap (a 2 GB board)": (Board(4, 1400, swap_mb=4096), GCC),
+    "6 cores, 6,000 MB": (Board(6, 6000), GCC),
+    "12 cores, 28,000 MB (a 32 GB board)": (Board(12, 28000), GCC),
+    "nvcc: 4 cores, 1,400 MB": (Board(4, 1400), NVCC),
 }
-COPIES = 4
+COPIES = {GCC: 4, NVCC: 20}
 SEEDS = 5
 
 
-def speed_ups(board: Board, seed: int) -> list[float]:
+def speed_ups(board: Board, traces: str, seed: int) -> list[float]:
     """Of the careful script, the cold governor and the warm one, after the best fixed number of jobs."""
-    units, profile = shuffled_copies(COPIES, seed), Profile()
+    units, profile = shuffled_copies(COPIES[traces], seed, traces), Profile()
     times = {jobs: fixed(board, units, jobs) for jobs in range(1, board.cores + 1)}
     best_s, best_jobs = min((seconds, jobs) for jobs, seconds in times.items() if seconds)
     cold_s = governed(board, units, profile)
@@ -38,7 +40,7 @@ def boards_table(seeds: int = SEEDS) -> str:
     rows = []
     with ProcessPoolExecutor() as pool:
         for name, board in BOARDS.items():
-            jobs, *ratios = map(median, zip(*pool.map(partial(speed_ups, board), range(seeds)), strict=True))
+            jobs, *ratios = map(median, zip(*pool.map(partial(speed_ups, *board), range(seeds)), strict=True))
             rows.append([name, f"{jobs:g}", *(f"{ratio:.2f}x" for ratio in ratios)])
     return table(["Cores, memory for the compilers", "Best fixed jobs", "Careful script", "Cold", "Warm"], rows)
 

@@ -6,16 +6,17 @@ import random
 from collections import deque
 from dataclasses import dataclass, field, replace
 
-from plugins.module_utils.engines.bazel import pacing
 from plugins.module_utils.governor import policy
-from plugins.module_utils.governor.model import Action, Sample
+from plugins.module_utils.governor.model import Action, Sample, Waiter
 from plugins.module_utils.governor.profile import Profile
 
-from .traces import START_MB, Unit, traced_units
+from .traces import GCC, START_MB, Unit, traced_units
 
 STEP_S = 0.5
 # From one pass's end to the next one's first action.
 RESTART_S = 5
+# What gcc took with --param ggc-min-expand=20, on a real kernel.
+_SPARING_MEMORY, _SPARING_TIME = 0.79, 1.36
 
 
 @dataclass(frozen=True)
@@ -41,20 +42,27 @@ class Compile:
     mb: float = START_MB
     growth: float = 0
     admitted: bool = False
+    is_sparing: bool = False
+
+    def as_action(self, now: float) -> Action:
+        measured = self.id, self.unit.name, self.mb, self.cpu_s, self.growth, 0, now - self.started_at
+        return Action(*measured, self.admitted, True, not self.is_sparing, self.is_sparing)
 
 
 @dataclass
 class Build:
-    """What Bazel does: it keeps its slots full, in the order of the queue."""
+    """What a build tool does: it keeps its slots full, in the order of the queue."""
 
     board: Board
     queue: deque[Unit]
     compiles: list[Compile] = field(default_factory=list)
     failed: list[Unit] = field(default_factory=list)
+    # Under the governor: those that wait in their launchers, and the unit of each that has been started.
+    waiting: dict[int, Waiter] = field(default_factory=dict)
+    launched: dict[int, tuple[Waiter, Unit]] = field(default_factory=dict)
     time: float = 0
     started: int = 0
     kills: int = 0
-    passes: int = 1
 
     @property
     def slack_mb(self) -> float:
@@ -64,6 +72,26 @@ class Build:
         while self.queue and len(self.compiles) < jobs:
             self.started += 1
             self.compiles.append(Compile(self.started, self.queue.popleft(), self.time))
+
+    def launch(self, jobs: int) -> None:
+        while self.queue and len(self.compiles) + len(self.waiting) < jobs:
+            self.started += 1
+            unit = self.queue.popleft()
+            self.waiting[self.started] = Waiter(self.started, unit.name, self.time, True, True)
+            self.launched[self.started] = self.waiting[self.started], unit
+
+    def begin(self, action: Action) -> None:
+        del self.waiting[action.id]
+        unit = self.launched[action.id][1]
+        if action.is_sparing:
+            sizes = tuple(int(_SPARING_MEMORY * mb) for mb in unit.rss_mb)
+            unit = replace(unit, cpu_s=_SPARING_TIME * unit.cpu_s, rss_mb=sizes)
+        self.compiles.append(Compile(action.id, unit, self.time, admitted=True, is_sparing=action.is_sparing))
+
+    def evict(self, victim: Compile) -> None:
+        self.compiles.remove(victim)
+        self.waiting[victim.id] = self.launched[victim.id][0]
+        self.kills += 1
 
     def advance(self, running: list[Compile]) -> None:
         speed = self.board.speed(sum(one.mb for one in running))
@@ -83,23 +111,18 @@ class Build:
         self.queue.extendleft(reversed(self.failed + [one.unit for one in self.compiles]))
         self.failed, self.compiles = [], []
         self.time += RESTART_S
-        self.passes += 1
 
     def sample(self) -> Sample:
-        actions = [
-            Action(one.id, one.unit.name, one.mb, one.cpu_s, one.growth, 0, self.time - one.started_at, one.admitted)
-            for one in self.compiles
-        ]
+        actions = [one.as_action(self.time) for one in self.compiles]
         used_mb, room_mb = sum(action.mb for action in actions), self.board.memory_mb
         swapped_mb = max(0, used_mb - room_mb)
-        return Sample(
-            self.time, self.board.cores, actions, used_mb - swapped_mb, swapped_mb, room_mb, self.slack_mb, False
-        )
+        sizes = used_mb - swapped_mb, swapped_mb, room_mb, self.slack_mb
+        return Sample(self.time, self.board.cores, actions, *sizes, False, list(self.waiting.values()))
 
 
-def shuffled_copies(copies: int, seed: int) -> list[Unit]:
+def shuffled_copies(copies: int, seed: int, traces: str = GCC) -> list[Unit]:
     """Each copy has its own name, so that a cold run learns nothing from one about another."""
-    traced = traced_units()
+    traced = traced_units(traces)
     units = [replace(unit, name=f"{copy}/{unit.name}") for copy in range(copies) for unit in traced]
     random.Random(seed).shuffle(units)
     return units
@@ -120,57 +143,42 @@ def careful(board: Board, units: list[Unit]) -> float | None:
     return None if build.failed else build.time
 
 
+def gated(board: Board, units: list[Unit], free_mb: int) -> float | None:
+    """All cores, but each compile starts only when that much memory is free."""
+    build = _ungoverned_pass(Build(board, deque(units)), board.cores, free_mb)
+    return None if build.failed else build.time
+
+
 def governed(board: Board, units: list[Unit], profile: Profile) -> float | None:
     """Seconds under the governor, which also teaches the profile; None where a unit can never fit."""
     return govern(Build(board, deque(units)), profile)
 
 
 def govern(build: Build, profile: Profile) -> float | None:
-    restarts, redoing = 0, False
-    while True:
-        outcome = _governed_pass(build, profile, restarts, redoing)
-        if outcome == "hopeless":
-            return None
-        if outcome == "ended" and not build.failed:
-            return build.time
-        restarts += outcome != "ended"
-        redoing = outcome in ("ended", pacing.EVICTED_COULD_RUN)
-        build.next_pass()
-
-
-def _ungoverned_pass(build: Build, jobs: int) -> Build:
-    while build.queue or build.compiles:
-        build.fill(jobs)
-        build.advance(build.compiles)
-        while build.slack_mb < 0:
-            build.kill(max(build.compiles, key=lambda one: one.mb))
-    return build
-
-
-def _governed_pass(build: Build, profile: Profile, restarts: int, redoing: bool) -> str:
-    """Says "ended", "hopeless", or the reason for a restart."""
-    most_jobs = pacing.most_jobs(build.board.cores)
-    limits = pacing.wanted_limits(build.sample(), profile, 0, most_jobs, redoing)
-    rule, evicted, bazel_is_held = pacing.RestartRule(limits, build.time - RESTART_S, restarts), [], False
-    while build.queue or build.compiles:
-        if not (bazel_is_held and build.compiles):
-            build.fill(limits.jobs)
+    jobs = policy.look_ahead(build.sample())
+    while build.queue or build.compiles or build.waiting:
+        build.launch(jobs)
         sample = build.sample()
         profile.observe(sample.actions)
         decision = policy.decide(sample, profile)
         if decision.hopeless:
-            return "hopeless"
+            return None
         for action, one in zip(sample.actions, list(build.compiles), strict=True):
             one.admitted = action.id in decision.run
             if action.id in decision.evict:
-                profile.cut_short(action)
-                evicted.append(action)
-                build.kill(one)
-        wanted = pacing.wanted_limits(sample, profile, 0, most_jobs, redoing)
-        if reason := rule.reason(sample, decision, profile, wanted, evicted):
-            profile.abandon_running()
-            return reason
-        bazel_is_held = decision.hold_server
+                profile.cut_short(action, policy.has_outgrown(action, sample))
+                build.evict(one)
+        for action in decision.start:
+            build.begin(action)
         build.advance([one for one in build.compiles if one.admitted])
     profile.observe([])
-    return "ended"
+    return build.time
+
+
+def _ungoverned_pass(build: Build, jobs: int, free_mb: int = 0) -> Build:
+    while build.queue or build.compiles:
+        build.fill(jobs if build.slack_mb >= free_mb else 1)
+        build.advance(build.compiles)
+        while build.slack_mb < 0:
+            build.kill(max(build.compiles, key=lambda one: one.mb))
+    return build

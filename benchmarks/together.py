@@ -138,7 +138,6 @@ def _free_port() -> int:
 
 def main() -> None:
     race = Race(Path(".bench/together"))
-    race.folder.mkdir(parents=True, exist_ok=True)
     ways = {"alone": alone, "shares": with_shares, "distcc": with_distcc}
     times = {name: race.keep(name, partial(way, race.folder / name)) for name, way in ways.items()}
     rows = [[name, f"{seconds:.0f} s", f"{times['alone'] / seconds:.2f}x"] for name, seconds in times.items()]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 # What a compiler has when it is first seen.
 START_MB = 30
+GCC, NVCC = "compile-traces.json", "nvcc-traces.json"
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,6 @@ class Unit:
         return before + (self.rss_mb[index] - before) * (position - index)
 
 
-def traced_units() -> list[Unit]:
-    traces = json.loads(Path(__file__).with_name("compile-traces.json").read_text())["units"]
+def traced_units(file: str = GCC) -> list[Unit]:
+    traces = json.loads(Path(__file__).with_name(file).read_text())["units"]
     return [Unit(trace["file"], trace["cpu_seconds"], tuple(trace["rss_mb"])) for trace in traces]

@@ -8,13 +8,14 @@ options:
     description:
       - Variables for the job, on top of the module's own. Booleans become V(1) and V(0).
       - E(TMPDIR) defaults to a folder in O(state_dir) that is emptied afterwards.
+      - C(EDGEBUILD_LAUNCHER=no) runs the job without the governor's launcher, and so without its E(LD_PRELOAD).
     type: dict
     default: {}
   memory_limit:
     description:
       - The most resident memory that the supervisor and all the job's processes may have together,
         such as V(1800M) or V(4 GB). A bare number is MB.
-      - Without it, the job gets what the host can spare from moment to moment, and may use swap.
+      - Without it, the job gets what the host or its container can spare from moment to moment, and may use swap.
     type: raw
   lease:
     description:

@@ -5,10 +5,12 @@ from __future__ import absolute_import, division, print_function
 
 DOCUMENTATION = """
 module: governed_command
-short_description: Run a long command detached, inside the host's memory
+short_description: Run any build, or another long command, inside the host's memory
 description:
-  - Runs a command as M(edgebuild.fleet.bazel_build) runs Bazel, so that it outlives the connection and is ended
-    before it exhausts the host's memory. Its standard input is empty.
+  - Runs a command detached from SSH, and keeps the compiles and links that it starts within the host's memory.
+    That covers make, Ninja, CMake, Meson and C(pip wheel), with gcc, Clang or nvcc. The command needs no change.
+  - A plain C(make) stays serial. Under C(make -j) or Ninja, the governor decides how many compiles run.
+  - The build goes on when the connection is lost, and the same task joins it. Its standard input is empty.
 author: edgebuild.fleet maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment: edgebuild.fleet.governed
@@ -38,13 +40,19 @@ options:
     type: raw
   state_dir:
     description:
-      - Holds the journal and the log.
+      - Holds the journal, the log and the memory profile, which makes the next build faster.
       - In a folder that already holds other things, they go into its subfolder C(edgebuild-job).
     type: path
     required: true
 """
 
 EXAMPLES = """
+- name: Build a CMake tree as fast as memory allows
+  edgebuild.fleet.governed_command:
+    argv: [cmake, --build, build, -j]
+    chdir: /srv/project
+    state_dir: /srv/runs/project
+
 - name: Configure, once for each version
   edgebuild.fleet.governed_command:
     argv: [./configure]
@@ -63,6 +71,11 @@ peak_memory_mb:
   description: The highest resident memory of the command and its supervisor.
   returned: when a run exists
   type: int
+evictions:
+  description: The C(unit) of each action that was evicted, with its size in C(mb) and its C(cpu_s) at that moment.
+  returned: when a run exists
+  type: list
+  elements: dict
 log:
   description: The path of the command's output on the host.
   returned: when a run exists

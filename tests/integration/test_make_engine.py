@@ -54,7 +54,7 @@ def test_a_flags_value_reaches_make_whole_and_is_in_no_process_list(hosts, tmp_p
         processes = able.run("ps -eo args").stdout
         gate.let_through(able)
         build.finish()
-    assert ("make --jobs=" in processes, "zq7-" in processes) == (True, False)
+    assert ("make --jobs" in processes, "zq7-" in processes) == (True, False)
     assert able.run("cat .local/opt/secret/current/said").stdout == value.replace("$$", "$") + "\n"
 
 

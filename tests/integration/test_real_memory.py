@@ -3,9 +3,9 @@
 import lab
 import pytest
 from lab import bazels
-from support import miniature
+from support import miniature, survival
 from support.tasks import run_playbook, run_task
-from support.workspaces import Workspace
+from support.workspaces import Project, Workspace
 
 pytestmark = pytest.mark.slow
 
@@ -39,7 +39,8 @@ def test_a_build_that_the_kernel_kills_finishes_governed(tmp_path):
         result = run_task("bazel_build", {**task, "targets": targets, "flags": [FIXED]}, host=guest)
         print(result["passes"], result["evictions"], result["peak_memory_mb"])
         assert not result["failed"], result["msg"]
-        assert len({one["flags"][0] for one in result["passes"]} - {FIXED}) > 1
+        assert FIXED not in result["passes"][0]["flags"]
+        assert len(result["passes"]) == 1
         assert len(guest.run("ls workspace/bazel-bin/libbig?.a").stdout.split()) == 3
 
         hopeless = run_task("bazel_build", {**task, "targets": ["//:giant"]}, host=guest)
@@ -48,6 +49,36 @@ def test_a_build_that_the_kernel_kills_finishes_governed(tmp_path):
         assert hopeless["diagnosis"]["evidence"][0].startswith("//:giant cannot fit")
         assert len(hopeless["passes"]) == 1
         assert kernel_kills(guest) == kills
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_limit_of_a_control_group_above_the_build_is_kept(tmp_path, version):
+    project = Project(tmp_path / "project")
+    for number in range(2):
+        project.compile(f"big{number}", 300)
+    # A controller serves one version at a time, and systemd has given it to version 2.
+    release = "for file in $(find /sys/fs/cgroup -depth -name cgroup.subtree_control); do echo -memory > $file; done"
+    setting_up = {
+        1: f"{release}; mkdir /groups && until mount -t cgroup -o memory none /groups; do sleep 1; done",
+        2: "mkdir /groups && mount -t cgroup2 none /groups && echo +memory > /groups/cgroup.subtree_control",
+    }
+    limit = {1: "memory.limit_in_bytes", 2: "memory.max"}[version]
+    task = {"argv": ["make", "-j2"], "chdir": "~/project", "state_dir": "~/state"}
+
+    with lab.hosts(lab.Spec("boxed", kind="guest", memory_mb=2000, cpus=2, packages=survival.PACKAGES)) as (guest,):
+        guest.put(project.path, "project")
+        guest.run(setting_up[version], root=True)
+        guest.run(f"mkdir -p /groups/service/ssh && echo 550M > /groups/service/{limit}", root=True)
+        guest.run("for pid in $(pgrep sshd); do echo $pid > /groups/service/ssh/cgroup.procs; done", root=True)
+        assert "Killed signal" in guest.run("cd project && make -j2; rm -f *.o", timeout=1800).stderr
+        kills = guest.run("grep oom_kill /proc/vmstat").stdout
+
+        result = run_task("governed_command", task, host=guest)
+
+        assert not result["failed"], result["msg"]
+        assert (
+            guest.run("grep oom_kill /proc/vmstat; ls project/*.o").stdout == f"{kills}project/big0.o\nproject/big1.o\n"
+        )
 
 
 def test_a_wrong_clock_is_refused_and_a_short_board_gets_swap_in_build_dir(tmp_path):

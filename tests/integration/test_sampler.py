@@ -23,8 +23,8 @@ def test_an_evicted_action_that_has_yet_to_end_is_not_reported_over_the_limit_fo
     with subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as action:
         child = int(action.stdout.readline())
         family = [procfs.read_process(pid) for pid in (action.pid, child)]
-        tree = Tree(own=[], servers=[], actions={action.pid: family}, others=[])
+        tree = Tree(own=[], servers=[], actions={action.pid: family}, others=[], parked=[])
 
-        sample = Sampler(Tool(), limit_mb=45).sample(tree, admitted=set(), dying={action.pid})
+        sample = Sampler(Tool(), limit_mb=45).sample(tree, admitted=set(), dying={action.pid}, turns={})
 
     assert 25 < sample.resident_mb <= 45

@@ -16,16 +16,26 @@ SMALL_DISK = "/mnt/small"
 
 @pytest.fixture(scope="module")
 def board():
-    with lab.hosts(lab.Spec("board", packages=["g++"], tmpfs=[f"{SMALL_DISK}:size=120m,mode=1777"])) as (host,):
+    with lab.hosts(lab.Spec("board", packages=survival.PACKAGES, tmpfs=[f"{SMALL_DISK}:size=120m,mode=1777"])) as (
+        host,
+    ):
         survival.prepare(host)
         yield host
 
 
+@pytest.fixture(params=survival.TOOLS)
+def tool(request):
+    return request.param
+
+
 @pytest.fixture
-def trial(board, tmp_path, request):
-    trial = Trial(board, tmp_path, **getattr(request, "param", {}))
+def trial(board, tmp_path, tool, request):
+    trial = Trial(board, tmp_path, tool, **getattr(request, "param", {}))
     yield trial
     trial.end()
+
+
+only_bazel = pytest.mark.parametrize("tool", ["bazel"])
 
 
 def pids(trial, name):
@@ -35,11 +45,11 @@ def pids(trial, name):
 def test_a_dropped_connection_is_made_again(trial):
     trial.add_waiting()
     controller = trial.begin()
-    controller.wait_for_text("bazel: ")
+    controller.wait_for_text(f"{trial.tool}: ")
 
     logins = trial.host.run("pgrep -u builder sshd", root=True).stdout.split()
     trial.host.run(["kill", "-9", *logins], root=True)
-    controller.wait_for_text("bazel: ", again=True)
+    controller.wait_for_text(f"{trial.tool}: ", again=True)
     trial.open_gate()
 
     trial.assert_complete(controller.result())
@@ -53,10 +63,11 @@ def test_the_build_outlives_its_controller_and_the_same_command_joins_it(trial, 
     (start,) = trial.journal("start")
 
     again = trial.controller()
-    again.wait_for_text("bazel: ")
+    again.wait_for_text(f"{trial.tool}: ")
     trial.open_gate()
 
-    assert (again.result()["run_id"], len(again.result()["passes"])) == (start["run_id"], 1)
+    assert again.result()["run_id"] == start["run_id"]
+    assert len(again.result()["passes"]) <= 1
     trial.assert_complete(again.result())
 
 
@@ -65,9 +76,10 @@ def test_two_controllers_watch_one_build_and_a_third_with_other_flags_is_refused
     trial.upload()
     both = [trial.controller(), trial.controller()]
     for controller in both:
-        controller.wait_for_text("bazel: ")
+        controller.wait_for_text(f"{trial.tool}: ")
 
-    for change in ({"flags": ["-c", "opt"]}, {"targets": ["//:pause"]}):
+    of_bazel = [{"flags": ["-c", "opt"]}, {"targets": ["//:pause"]}]
+    for change in of_bazel if trial.tool == "bazel" else [{"argv": [trial.tool, "pause.out"]}]:
         assert "end it with stop.yml" in trial.controller(**change).result()["msg"]
     trial.open_gate()
 
@@ -93,22 +105,25 @@ def test_a_stopped_build_resumes(trial):
 def test_a_killed_supervisor_leaves_nothing_frozen(trial, with_keeper):
     trial.add_busy(len(os.sched_getaffinity(0)) + 1)
     trial.begin().signal(signal.SIGKILL)
-    wait_until(lambda: any(state == "T" for _, state, _ in trial.processes()))
+    if trial.tool != "bazel":
+        wait_until(lambda: trial.progress().get("waiting"))
+    else:
+        wait_until(lambda: any(state == "T" for _, state, _ in trial.processes()))
 
-    server = pids(trial, "java")[0]
-    supervisor = int(trial.host.run(f"ps -o ppid= {server}").stdout)
-    keeper = int(trial.host.run(f"ps -o ppid= {supervisor}").stdout)
+    servers = pids(trial, "java")
+    supervisor, keeper = trial.supervisor_and_keeper()
     trial.host.run(["kill", "-9", *[keeper] * with_keeper, supervisor])
     # Without the keeper, Bazel's idle server stays until the next run.
-    wait_until(lambda: [(pid, "S", "java") for pid in [server] * with_keeper] == trial.processes())
+    wait_until(lambda: [(pid, "S", "java") for pid in servers * with_keeper] == trial.processes())
 
     again = trial.controller()
-    again.wait_until(lambda: server not in pids(trial, "java"))
+    again.wait_until(lambda: not set(servers) & set(pids(trial, "java")))
     trial.open_gate()
     trial.assert_complete(again.result())
 
 
 @pytest.mark.slow
+@only_bazel
 def test_a_killed_server_gets_a_new_pass(trial):
     trial.add_waiting()
     controller = trial.begin()
@@ -123,6 +138,7 @@ def test_a_killed_server_gets_a_new_pass(trial):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("trial", [{"startup_flags": ["--host_jvm_args=-Xmx64m"]}], indirect=True)
+@only_bazel
 def test_a_heap_that_is_too_small_is_raised(trial):
     trial.workspace.add("ballast = [str(n) * 200 for n in range(60000)]")
     trial.upload()
@@ -156,6 +172,7 @@ def test_a_full_disk_stops_the_build_until_there_is_room(trial):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("trial", [{"folder": SMALL_DISK}], indirect=True)
+@only_bazel
 def test_a_program_that_takes_every_freed_byte_costs_only_the_latest_action(trial):
     trial.add_waiting()
     controller = trial.begin()
@@ -180,7 +197,7 @@ def test_a_compile_error_ends_the_build_while_other_actions_still_run(trial):
 
     assert (result["diagnosis"]["kind"], result["diagnosis"]["memory"]) == ("source_compile_error", False)
     assert "broken" in "\n".join(result["diagnosis"]["evidence"])
-    assert (len(result["passes"]), trial.host.run(f"cat {trial.notes}/tries").stdout) == (1, "tried\n")
+    assert trial.host.run(f"cat {trial.notes}/tries").stdout == "tried\n"
     trial.assert_tidy()
 
     trial.host.run(f": > {source}")

@@ -13,8 +13,11 @@ from lab import bazels
 from plugins.module_utils.cuda.record import lease_for
 
 from .waiting import wait_until
-from .workspaces import Workspace
+from .workspaces import Project, Workspace
 
+TOOLS = ["bazel", "ninja", "make"]
+PACKAGES = ["g++", "make", "ninja-build"]
+_COMMANDS = {"ninja": ["ninja"], "make": ["make", "-j"]}
 _TOOLKIT = "/usr/local/cuda-7.0"
 # Takes its memory, then keeps touching all of it until the file exists.
 BUSY = """\
@@ -37,21 +40,23 @@ def prepare(host):
 class Trial:
     """Three early actions finish. The late ones each write half their output and then wait for the gate."""
 
-    def __init__(self, host, scratch, folder="/home/builder", **task):
-        self.host, self._scratch, self._names, self._controllers = host, scratch, [], []
+    def __init__(self, host, scratch, tool, folder="/home/builder", startup_flags=()):
+        self.host, self.tool, self._scratch, self._names, self._controllers = host, tool, scratch, [], []
         self.notes, self.folder = f"/home/builder/{scratch.name}-notes", f"{folder}/{scratch.name}"
         self.gate = f"{self.notes}/gate"
-        self.workspace = Workspace(scratch / "workspace")
-        self._task = {
-            "workspace": f"{self.folder}/workspace",
-            "targets": ["//:all"],
-            "bazel": "~/bazel",
-            "flags": ["--spawn_strategy=standalone"],
-            "startup_flags": [f"--output_base={self.folder}/output", *task.pop("startup_flags", [])],
-            "state_dir": f"{self.folder}/state",
-            "lease": lease_for(_TOOLKIT),
-            **task,
-        }
+        self.workspace = (Workspace if tool == "bazel" else Project)(scratch / "workspace")
+        self.outputs = f"{self.folder}/workspace" + "/bazel-bin" * (tool == "bazel")
+        self._task = {"state_dir": f"{self.folder}/state", "lease": lease_for(_TOOLKIT)}
+        if tool == "bazel":
+            self._task.update(
+                workspace=f"{self.folder}/workspace",
+                targets=["//:all"],
+                bazel="~/bazel",
+                flags=["--spawn_strategy=standalone"],
+                startup_flags=[f"--output_base={self.folder}/output", *startup_flags],
+            )
+        else:
+            self._task.update(argv=_COMMANDS[tool], chdir=f"{self.folder}/workspace", label=tool)
         if host.spec.kind == "guest":
             # Under emulation, each of the controller's calls for progress takes longer than the pause between two.
             self._task["wait_seconds"] = 3000
@@ -110,6 +115,11 @@ class Trial:
         processes = [row.split(None, 2) for row in rows.splitlines()]
         return [(int(pid), state, name) for pid, state, name in processes if not name.startswith("sshd")]
 
+    def supervisor_and_keeper(self):
+        command = self.host.run(["pgrep", "-xou", "builder", "java" if self.tool == "bazel" else self.tool]).stdout
+        supervisor = int(self.host.run(f"ps -o ppid= {int(command)}").stdout)
+        return supervisor, int(self.host.run(f"ps -o ppid= {supervisor}").stdout)
+
     def link(self):
         return self.host.run("realpath /usr/local/cuda").stdout.strip()
 
@@ -121,7 +131,7 @@ class Trial:
         """`latest_redone`: how often Bazel's server had no chance to record its latest actions."""
         assert not result["failed"], result["msg"]
         self.assert_tidy()
-        outputs = self.host.run(f"cd {self.folder}/workspace/bazel-bin && cat " + ".out ".join([*self._names, ""]))
+        outputs = self.host.run(f"cd {self.outputs} && cat " + ".out ".join([*self._names, ""]))
         assert outputs.stdout == "begun\nwhole\n" * len(self._names)
         finished = Counter(self.host.run(f"cat {self.notes}/finished").stdout.split())
         assert 1 <= finished.pop("pause") <= 1 + latest_redone
@@ -147,9 +157,10 @@ class Controller:
             "toolkit": _TOOLKIT,
             "grace_seconds": 300 if host.spec.kind == "guest" else 15,
         }
+        module = "governed_command" if "argv" in task else "bazel_build"
         tasks = [
             {"edgebuild.fleet._cuda_link": swap, "become": True},
-            {"edgebuild.fleet.bazel_build": task, "register": "build", "ignore_errors": True},
+            {f"edgebuild.fleet.{module}": task, "register": "build", "ignore_errors": True},
             {"copy": {"content": "{{ build | to_json }}", "dest": str(self._result)}, "delegate_to": "localhost"},
         ]
         (folder / "play.yml").write_text(yaml.safe_dump([{"hosts": "all", "gather_facts": False, "tasks": tasks}]))

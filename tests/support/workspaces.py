@@ -1,4 +1,4 @@
-"""Small Bazel workspaces whose actions take a chosen amount of memory."""
+"""Small projects for Bazel, make and Ninja, whose actions take a chosen amount of memory."""
 
 # The preprocessor keeps every token of a macro's argument, which takes cc1plus about 23 MB for each X64K.
 _MB_PER_BLOCK = 23
@@ -31,6 +31,43 @@ run = rule(_run, attrs = {"srcs": attr.label_list(allow_files = True), "command"
 """
 
 
+def hungry_source(name, size_mb=0, code=""):
+    blocks = "X64K(1 1 1 1) " * (size_mb // _MB_PER_BLOCK)
+    return f"{_MACROS}EXPAND({blocks})\nint {name}() {{ return 1; }}\n{code}\n"
+
+
+class Project:
+    """The same graph as a Makefile and as a build.ninja."""
+
+    def __init__(self, path):
+        self.path, self._rules = path, []
+        path.mkdir()
+        (path / "hog.py").write_text(_HOG)
+        (path / "empty.c").touch()
+
+    def rule(self, output, command, inputs=()):
+        self._rules.append((output, " ".join(inputs), command.replace("$", "$$")))
+        recipes = [f"{one}: {needs}\n\t{line}" for one, needs, line in self._rules]
+        edges = [f"build {one}: any {needs}\n  line = {line}" for one, needs, line in self._rules]
+        (self.path / "Makefile").write_text(
+            "\n".join([f"all: {' '.join(one[0] for one in self._rules)}", *recipes, ""])
+        )
+        (self.path / "build.ninja").write_text("\n".join(["rule any\n  command = $line", *edges, ""]))
+
+    def compile(self, name, size_mb=0, code=""):
+        (self.path / f"{name}.cc").write_text(hungry_source(name, size_mb, code))
+        self.rule(f"{name}.o", f"/usr/bin/g++ -O2 -c {name}.cc -o {name}.o", [f"{name}.cc"])
+
+    def hog(self, name, size_mb, seconds=1):
+        self.rule(f"{name}.out", f"/usr/bin/python3 hog.py {size_mb} {seconds} {name}.out")
+
+    def run(self, name, command, sources=()):
+        """gcc runs the command in place of its compiler, so that a test can keep $OUT half written."""
+        (self.path / f"{name}.sh").write_text(f"OUT={name}.out; {command}\n")
+        inputs = [f"{label[1:]}.out" for label in sources]
+        self.rule(f"{name}.out", f"gcc -wrapper bash,{name}.sh -S empty.c -o {name}.out", inputs)
+
+
 class Workspace:
     def __init__(self, path):
         self.path = path
@@ -45,8 +82,7 @@ class Workspace:
             build.write(rule + "\n")
 
     def compile(self, name, size_mb=0, code=""):
-        blocks = "X64K(1 1 1 1) " * (size_mb // _MB_PER_BLOCK)
-        (self.path / f"{name}.cc").write_text(f"{_MACROS}EXPAND({blocks})\nint {name}() {{ return 1; }}\n{code}\n")
+        (self.path / f"{name}.cc").write_text(hungry_source(name, size_mb, code))
         self.add(f'cc_library(name = "{name}", srcs = ["{name}.cc"], linkstatic = True)')
 
     def hog(self, name, size_mb, seconds=1):

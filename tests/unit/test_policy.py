@@ -3,23 +3,25 @@
 from ansible_collections.edgebuild.fleet.plugins.module_utils.engines.bazel import pacing
 from ansible_collections.edgebuild.fleet.plugins.module_utils.engines.bazel.pacing import Limits
 from ansible_collections.edgebuild.fleet.plugins.module_utils.governor import cadence, policy
-from ansible_collections.edgebuild.fleet.plugins.module_utils.governor.model import Action, Curve, Sample
+from ansible_collections.edgebuild.fleet.plugins.module_utils.governor.model import Action, Curve, Sample, Waiter
 from ansible_collections.edgebuild.fleet.plugins.module_utils.governor.profile import Profile, loads
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 
 def action(number, mb, cpu_s, idle_s=0, age_s=None, admitted=False):
-    return Action(number, f"unit{number}", mb, cpu_s, 0, idle_s, cpu_s if age_s is None else age_s, admitted)
+    return Action(
+        number, f"unit{number}", mb, cpu_s, 0, idle_s, cpu_s if age_s is None else age_s, admitted, *[False] * 3
+    )
 
 
-def sample(*actions, room_mb=2000, swap_mb=0, cores=2, time=0, squeezed=False):
+def sample(*actions, room_mb=2000, swap_mb=0, cores=2, time=0, squeezed=False, waiting=()):
     used_mb = sum(one.mb for one in actions)
-    return Sample(time, cores, list(actions), used_mb + 300, 0, room_mb, room_mb + swap_mb - used_mb, squeezed)
+    return Sample(time, cores, list(actions), used_mb + 300, 0, room_mb, room_mb + swap_mb - used_mb, squeezed, waiting)
 
 
 def rising(peak_mb, cpu_s):
-    return Curve(cpu_s, [peak_mb * (step + 1) / 16 for step in range(16)], complete=True)
+    return Curve(cpu_s, [peak_mb * (step + 1) / 16 for step in range(16)], complete=True, plain_mb=0)
 
 
 def test_with_ample_memory_the_furthest_actions_get_the_cores():
@@ -46,8 +48,40 @@ def test_actions_that_fit_together_go_on_together():
 
 
 def test_a_core_goes_to_the_action_that_has_waited_longest():
-    waiting = [action(1, 30, 0.1, age_s=1), action(2, 10, 0, age_s=9)]
+    waiting = [action(1, 30, 0.1, age_s=1), action(2, 25, 0, age_s=9)]
     assert policy.decide(sample(*waiting, action(3, 300, 5, admitted=True)), Profile()).run == {2, 3}
+
+
+def waiter(number):
+    return Waiter(number, f"unit{number}", since=0, can_redo=True, can_spare=True)
+
+
+def started(now, profile):
+    return [(one.id, one.is_sparing) for one in policy.decide(now, profile).start]
+
+
+def test_of_hundreds_that_wait_a_big_one_starts_first_with_a_small_one_beside_it():
+    curves = {
+        f"unit{number}": rising(1800 if number > 197 else 400, 100 if number > 197 else 10) for number in range(200)
+    }
+    (big, _), (small, _) = started(sample(waiting=[waiter(number) for number in range(200)]), Profile(curves))
+    assert small <= 197 < big
+
+
+def test_a_unit_that_outgrows_the_ram_spares_memory_once_and_not_on_a_larger_host():
+    profile, giant = Profile(), action(1, 2100, 90)._replace(can_redo=True, can_spare=True)
+    now = sample(giant, swap_mb=4000)
+    assert policy.decide(now, profile).evict == {1}
+    profile.cut_short(giant, policy.has_outgrown(giant, now))
+    assert started(sample(waiting=[waiter(1)]), profile) == [(1, True)]
+
+    sparing = giant._replace(mb=1900, can_spare=False, is_sparing=True)
+    assert policy.decide(sample(sparing._replace(mb=2100), swap_mb=4000), profile).run == {1}
+    profile.observe([sparing])
+    profile.observe([])
+    stored = loads(profile.dumps())
+    assert started(sample(waiting=[waiter(1)]), stored) == [(1, True)]
+    assert started(sample(waiting=[waiter(1)], room_mb=8000), stored) == [(1, False)]
 
 
 def test_an_archiver_waits_neither_for_a_core_nor_for_a_compilers_memory():
@@ -112,7 +146,7 @@ def test_a_profile_learns_curves_and_survives_storage():
 
 def test_a_stored_profile_of_format_1_opens():
     stored = '{"format":1,"heap_mb":900,"units":{"a.o":{"cpu_s":2.5,"mb":[100,200],"complete":true}}}'
-    assert (loads(stored).heap_mb, loads(stored).curves) == (900, {"a.o": Curve(2.5, [100, 200], True)})
+    assert (loads(stored).heap_mb, loads(stored).curves) == (900, {"a.o": Curve(2.5, [100, 200], True, 0)})
     assert loads(stored[:30]).curves == {}
 
 

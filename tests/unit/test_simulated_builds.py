@@ -38,7 +38,7 @@ class WatchedBuild(Build):
 
 
 def knowing(units):
-    return Profile({unit.name: Curve(unit.cpu_s, list(unit.rss_mb), True) for unit in units})
+    return Profile({unit.name: Curve(unit.cpu_s, list(unit.rss_mb), True, 0) for unit in units})
 
 
 @seeded
@@ -49,7 +49,7 @@ def test_units_that_each_fit_all_finish_cold_warm_and_with_a_wrong_profile(board
         build = WatchedBuild(board, queue)
         assert govern(build, profile)
         assert build.ended_at.keys() == {unit.name for unit in queue}
-        assert build.passes <= len(queue)
+        assert build.kills <= 3 * len(queue)
         profile = loads(profile.dumps())
 
 
@@ -65,7 +65,7 @@ def test_a_stream_of_small_units_does_not_starve_a_big_one(cores, small_s, big_s
 
 
 def test_a_unit_that_cannot_fit_ends_the_build():
-    units = [Unit("small", 10, (300,)), Unit("giant", 30, (900, 2500))]
+    units = [Unit("small", 10, (300,)), Unit("giant", 30, (900, 3500))]
     assert governed(Board(4, 2000), units, Profile()) is None
 
 

@@ -28,11 +28,11 @@ class Cadence:
         )
         self._cpu_s, self._cost_s = _own_cpu_s(), 0.0
 
-    def wait(self, sample, decision):
-        # type: (Sample, Decision) -> None
+    def pause_s(self, sample, decision):
+        # type: (Sample, Decision) -> float
         before_s, self._cpu_s = self._cpu_s, _own_cpu_s()
         self._cost_s += (self._cpu_s - before_s - self._cost_s) / 20
-        time.sleep(seconds_until_next_sample(sample, decision, self._growth_mb_per_s, self._cost_s))
+        return seconds_until_next_sample(sample, decision, self._growth_mb_per_s, self._cost_s)
 
 
 def seconds_until_next_sample(sample, decision, growth_mb_per_s, cost_s):

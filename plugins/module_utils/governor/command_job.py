@@ -3,50 +3,99 @@
 from __future__ import absolute_import, division, print_function
 
 import os
+import re
 
 from ..diagnosis.engine import diagnose
 from ..files import expand
+from .command_lines import resumes
 from .failures import does_not_fit, failure
+from .policy import look_ahead
 
 MYPY = False
 if MYPY:
     from typing import Any, Dict, Iterable, Iterator, List, Set, Tuple  # noqa: F401
 
+    from .model import Sample  # noqa: F401
     from .supervisor import Supervisor  # noqa: F401
 
 _LAST_LINES = 8
+_MOST_FRUITLESS_PASSES = 4
+# Ninja's count of finished and of all actions.
+_COUNTS = re.compile(r"(?m)^ *\[(\d+)/(\d+)\] ")
+# What make and Ninja say of the compiles that were cut short after an error.
+_CUT_SHORT = re.compile(r"g?make.*\*\*\* .*(Terminated|Waiting for unfinished jobs.*)$|Terminated$|ninja: .* by user")
 
 
 def run(supervisor, request):
     # type: (Supervisor, Dict[str, Any]) -> Dict[str, Any]
     label = request["label"] or os.path.basename(request["argv"][0])
     before = {pattern: _versions(request["chdir"], pattern) for pattern in request["creates"]}
-    supervisor.progress["stage"] = "running"
-    supervisor.start(request["argv"], request["chdir"], request["environment"])
-    for sample, decision in supervisor.watch():
-        # A command has no next pass that could redo an evicted action.
-        if decision.hopeless or decision.evict:
-            supervisor.kill_everything()
-            size_mb = sample.resident_mb + sample.swapped_mb
-            raise does_not_fit(label, size_mb, sample, supervisor.limit_mb, "compiler_oom")
+    with supervisor.learning():
+        _run_passes(supervisor, request, label)
 
     unwritten = [pattern for pattern, old in before.items() if not _versions(request["chdir"], pattern) - old]
-    check_exit(supervisor, label)
+    if supervisor.exit_code:
+        raise _failure(supervisor, "%s failed with exit code %d." % (label, supervisor.exit_code))
     if unwritten:
         raise _failure(supervisor, "%s exited with 0 but did not write %s." % (label, ", ".join(sorted(unwritten))))
     return {"changed": True}
 
 
-def check_exit(supervisor, label):
-    # type: (Supervisor, str) -> None
-    if supervisor.exit_code:
-        raise _failure(supervisor, "%s failed with exit code %d." % (label, supervisor.exit_code))
+def _run_passes(supervisor, request, label):
+    # type: (Supervisor, Dict[str, Any], str) -> None
+    """A launcher redoes an evicted compile. Any other action takes a new pass, which only a build tool is given."""
+    supervisor.progress["stage"] = "running"
+    fruitless, number = 0, 1
+    while True:
+        finished_before = supervisor.profile.finished
+        supervisor.start(request["argv"], request["chdir"], request["environment"])
+        sample = _govern(supervisor, label, may_evict=resumes(request["argv"]))
+        if not supervisor.evicted:
+            return
+        fruitless, number = 0 if supervisor.profile.finished > finished_before else fruitless + 1, number + 1
+        if fruitless >= _MOST_FRUITLESS_PASSES:
+            raise _too_big(supervisor, sample, label)
+        reason = "%d action(s) were evicted for lack of memory" % len(supervisor.evicted)
+        began_s = supervisor.record("pass", jobs=look_ahead(sample), flags=[], heap_mb=0, reason=reason)
+        supervisor.note("pass %d (%s)" % (number, reason))
+        supervisor.progress.update(stage="pass %d" % number, pass_began_s=began_s)
+
+
+def _govern(supervisor, label, may_evict):
+    # type: (Supervisor, str, bool) -> Sample
+    """Gives the sample at which memory was shortest."""
+    tightest, counted_at = supervisor.sample(), 0.0
+    for sample, decision in supervisor.watch():
+        tightest = min(tightest, sample, key=lambda one: one.slack_mb)
+        if decision.hopeless or (supervisor.evicted and not may_evict):
+            supervisor.interrupt()
+            raise _too_big(supervisor, sample, label, decision.hopeless)
+        if sample.time >= counted_at + 1:
+            counted_at = sample.time
+            for done, total in _COUNTS.findall(supervisor.log.tail())[-1:]:
+                supervisor.progress.update(done=int(done), total=int(total))
+    supervisor.profile.observe([])
+    return tightest
+
+
+def _too_big(supervisor, sample, label, is_alone=False):
+    # type: (Supervisor, Sample, str, bool) -> Exception
+    action = max(sample.actions, key=lambda one: one.mb) if sample.actions else None
+    whole_mb = sample.resident_mb + sample.swapped_mb
+    if not (action and is_alone and 2 * action.mb > whole_mb):
+        return does_not_fit(label, whole_mb, sample, supervisor.limit_mb, "compiler_oom")
+    supervisor.profile.cut_short(action)
+    is_link = action.can_redo and not re.search(r"\.(o|obj|lo|s|ptx|cubin|gch|pch)$", action.unit)
+    return does_not_fit(
+        action.unit, action.mb, sample, supervisor.limit_mb, "linker_oom" if is_link else "compiler_oom"
+    )
 
 
 def _failure(supervisor, cause):
     # type: (Supervisor, str) -> Exception
     last_lines = []  # type: List[str]
-    diagnosis = diagnose(_remembering_last(supervisor.log.new_lines(), last_lines))
+    lines = (line for line in supervisor.log.new_lines() if not _CUT_SHORT.match(line))
+    diagnosis = diagnose(_remembering_last(lines, last_lines))
     # An error of no known kind, such as make's own, mostly has its reason just before it.
     earlier = [line for line in diagnosis["evidence"] if line not in map(str.strip, last_lines)]
     evidence = earlier + last_lines if diagnosis["kind"] == "unknown" else diagnosis["evidence"]

@@ -10,6 +10,7 @@ import traceback
 
 from . import journal, signals
 from .dead_mans_switch import DeadMansSwitch
+from .launcher import service as launcher
 from .tree import TreeReader
 
 MYPY = False
@@ -59,6 +60,7 @@ def _keep(supervise, state, tool, switch):
     elif os.WIFSIGNALED(status):
         journal.remark(state.journal, "killed", signal=os.WTERMSIG(status))
     signals.end_in_order(TreeReader(tool, [os.getpid()], own=[os.getpid()]), tool)
+    launcher.tidy(state)
     switch.disarm()
     try:
         while os.waitpid(-1, os.WNOHANG)[0]:

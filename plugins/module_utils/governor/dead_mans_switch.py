@@ -31,7 +31,10 @@ class DeadMansSwitch:
     def update(self, tree):
         # type: (Tree) -> None
         """Call before any of the tree is held."""
-        groups = signals.holdable(tree.servers + tree.others + action_processes(tree)), signals.commands(tree)
+        actions = action_processes(tree)
+        # A server ends its own actions.
+        ended = signals.commands(tree) + ([] if tree.servers else actions)
+        groups = signals.holdable(tree.servers + tree.others + actions), ended
         self._write(":".join(" ".join(str(process.pid) for process in group) for group in groups))
 
     def disarm(self):

@@ -27,10 +27,12 @@ def does_not_fit(what, size_mb, sample, limit_mb, kind, evidence=(), known_mb=0)
     # type: (str, float, Sample, Optional[int], str, Sequence[str], float) -> FleetError
     """`what` had reached size_mb, with nothing left to evict, when the sample was taken. known_mb is its usual peak."""
     limited = limit_mb is not None and sample.resident_mb > (1 - HEADROOM) * limit_mb
-    cause = "%s cannot fit: it was still growing at %s, all that %s leaves it. It may need about %s more." % (
+    cause = "%s cannot fit: it was still growing at %s, all that is left of %s. It may need about %s more." % (
         what,
         format_size(size_mb),
-        "the memory limit of %s" % format_size(limit_mb or 0) if limited else "this host's RAM and swap",
+        "the memory limit of %s" % format_size(limit_mb or 0)
+        if limited
+        else "the RAM and swap of its host or container",
         format_size((known_mb if known_mb > size_mb else UNFINISHED_GROWTH * size_mb) - size_mb),
     )
     diagnosis = for_kind(kind, [cause] + list(evidence))

@@ -2,11 +2,13 @@
 
 from __future__ import absolute_import, division, print_function
 
+__metaclass__ = type
+
 MYPY = False
 if MYPY:
-    from typing import List, Optional, Tuple  # noqa: F401
+    from typing import Dict, List, Optional, Tuple  # noqa: F401
 
-    from .model import Action, Curve  # noqa: F401
+    from .model import Action, Curve, Sample  # noqa: F401
     from .profile import Profile  # noqa: F401
 
     # (seconds from now, MB needed until then), in order of time. The last holds for ever.
@@ -22,6 +24,37 @@ _LARGER = 1.1
 _SLOWER = 1.5
 # When an action ends, the tool starts the next, which has about this much by the time it is held.
 _SUCCESSOR_MB = 30
+# An action starts only if it would fit with all taking this much longer than last time. Then it goes on while it fits.
+_OVERRUN = 0.1
+
+
+class Outlook:
+    """Whether some actions fit while they run together and all others rest. So many as `least` always do."""
+
+    def __init__(self, sample, profile, present_mb, least):
+        # type: (Sample, Profile, float, int) -> None
+        self._sample, self._profile, self._present_mb, self._least = sample, profile, present_mb, least
+        self._forecasts = {}  # type: Dict[Tuple[int, float], Forecast]
+
+    def may_go_on(self, group):
+        # type: (List[Action]) -> bool
+        return self._fits(group, 0)
+
+    def may_join(self, group, action):
+        # type: (List[Action], Action) -> bool
+        return self._fits(group + [action], _OVERRUN)
+
+    def _fits(self, group, overrun):
+        # type: (List[Action], float) -> bool
+        if not self._least < len(group) <= self._sample.cores:
+            return len(group) <= self._least
+        for action in group:
+            if (action.id, overrun) not in self._forecasts:
+                self._forecasts[action.id, overrun] = forecast(action, self._profile, overrun)
+        resting_mb = self._present_mb - sum(action.mb for action in group)
+        return (
+            resting_mb + highest_sum([self._forecasts[action.id, overrun] for action in group]) <= self._sample.room_mb
+        )
 
 
 def forecast(action, profile, overrun):
@@ -42,6 +75,12 @@ def expected_peak_mb(curve, profile):
     if curve is None:
         return profile.typical_mb
     return max(curve.mb) if curve.complete else max(UNFINISHED_GROWTH * max(curve.mb), profile.typical_mb)
+
+
+def plain_peak_mb(curve):
+    # type: (Curve) -> float
+    """What a unit is known to need unless its compiler spares memory."""
+    return max(curve.plain_mb, max(curve.mb))
 
 
 def expected_cpu_s(action, profile):

@@ -64,6 +64,13 @@ class Log:
             for line in lines:
                 yield to_native(line.decode("utf-8", "replace")).rstrip("\r")
 
+    def tail(self):
+        # type: () -> str
+        """The latest lines, which stay unread."""
+        with open(self._path, "rb") as stream:
+            stream.seek(max(os.lseek(self._descriptor, 0, os.SEEK_CUR), os.path.getsize(self._path) - _LONGEST_LINE))
+            return str(to_native(stream.read(_LONGEST_LINE).decode("utf-8", "replace")))
+
     def is_full(self):
         # type: () -> bool
         self._catch_up()

@@ -9,10 +9,11 @@ from collections import namedtuple
 from .. import kernel_texts
 from ..files import read_text
 from ..sizes import MB
+from . import cgroups
 
 MYPY = False
 if MYPY:
-    from typing import List, Optional, Set  # noqa: F401
+    from typing import Iterable, List, Optional, Set  # noqa: F401
 
 #   is_wrapper: it only waits for an action, which the tree's reader knows from the build tool
 Process = namedtuple("Process", "pid parent session name state cpu_s rss_mb has_executed faults is_wrapper")
@@ -101,14 +102,34 @@ def read_strings(pid, name):
     return (read_text("/proc/%d/%s" % (pid, name)) or "").split("\0")
 
 
+def maps_a_file_in(pid, folder):
+    # type: (int, str) -> bool
+    return " %s/" % folder in _text("/proc/%d/maps" % pid)
+
+
 def swapped_mb(pid):
     # type: (int) -> float
     return kernel_texts.sizes_mb(read_text("/proc/%d/status" % pid) or "").get("VmSwap", 0)
 
 
-def read_host_memory():
-    # type: () -> HostMemory
-    return parse_host_memory(read_text("/proc/meminfo") or "", read_text("/proc/swaps") or "")
+def read_host_memory(groups):
+    # type: (Iterable[str]) -> HostMemory
+    """As far as these control groups may use it."""
+    host = parse_host_memory(_text("/proc/meminfo"), _text("/proc/swaps"))
+    for folder in groups:
+        host = cgroups.within(host, folder, _text)
+    return host
+
+
+def limited_groups():
+    # type: () -> List[str]
+    return cgroups.limited_groups(_text)
+
+
+def kernels_kills():
+    # type: () -> int
+    """How many processes the out-of-memory killer has ended. Linux counts them from 4.13."""
+    return int(_text("/proc/vmstat").partition("\noom_kill ")[2].partition("\n")[0] or 0)
 
 
 def parse_host_memory(meminfo, swaps):
@@ -128,5 +149,10 @@ def usable_cores():
     # type: () -> int
     """Those that this process may use, and that are on or come on under load."""
     allowed = re.findall(r"Cpus_allowed_list:\s*(\S+)", read_text("/proc/self/status") or "")
-    usable = kernel_texts.usable_cpus(lambda path: read_text(path) or "")
+    usable = kernel_texts.usable_cpus(_text)
     return len(usable & kernel_texts.cpu_set(",".join(allowed))) or os.sysconf("SC_NPROCESSORS_ONLN")
+
+
+def _text(path):
+    # type: (str) -> str
+    return read_text(path) or ""

@@ -12,6 +12,7 @@ from ansible.module_utils.common.text.converters import to_bytes
 
 from ..records import NUMBER, TEXT, DamagedFile, has_shape, parse_record, read_or_set_aside
 from . import journal
+from .forecast import UNFINISHED_GROWTH, plain_peak_mb
 from .model import Curve
 
 MYPY = False
@@ -39,48 +40,58 @@ class Profile:
         # Units killed in this run that have not finished since.
         self.owed = set()  # type: Set[str]
         self.finished = 0
+        self.has_news = False
         self._peak_sum_mb = float(sum(max(curve.mb) for curve in self.curves.values()))
-        self._traces = {}  # type: Dict[int, Tuple[str, List[Tuple[float, float]]]]
+        # Compiles of this run that are too small to be stored.
+        self._negligible = 0
+        self._traces = {}  # type: Dict[int, Tuple[Action, List[Tuple[float, float]]]]
 
     @property
     def typical_mb(self):
         # type: () -> float
         """The best guess at the peak of a unit that was never seen."""
-        return (self._peak_sum_mb + _FIRST_GUESS_MB) / (len(self.curves) + 1)
+        return (self._peak_sum_mb + _FIRST_GUESS_MB) / (len(self.curves) + self._negligible + 1)
 
     def observe(self, actions):
         # type: (Iterable[Action]) -> None
         """Follow the running actions. One that is gone has finished, unless it was cut short or abandoned."""
         ended, self._traces = self._traces, {}
         for action in actions:
-            points = ended.pop(action.id, ("", []))[1]
+            points = ended.pop(action.id, (action, []))[1]
             # Points at most 2% apart in CPU time keep a trace short, however long the compile takes.
             if len(points) > 1 and action.cpu_s <= 1.02 * points[-2][0]:
                 points[-1] = (action.cpu_s, max(points[-1][1], action.mb))
             else:
                 points.append((action.cpu_s, action.mb))
-            self._traces[action.id] = (action.unit, points)
-        for unit, points in ended.values():
+            self._traces[action.id] = (action, points)
+        for action, points in ended.values():
             self.finished += 1
-            self.owed.discard(unit)
-            self._store(unit, curve_from(points, complete=True))
+            self.owed.discard(action.unit)
+            self._store(action, curve_from(points, complete=True))
 
-    def cut_short(self, action):
-        # type: (Action) -> None
-        """The action is being evicted, so it needs more than it has now."""
-        unit, points = self._traces.pop(action.id)
-        curve, known = curve_from(points, complete=False), self.curves.get(unit)
-        if unit:
-            self.owed.add(unit)
+    def cut_short(self, action, has_outgrown=False):
+        # type: (Action, bool) -> None
+        """The action is being evicted, so it needs more than it has now. It `has_outgrown` the RAM even alone."""
+        points = self._traces.pop(action.id, (action, [(action.cpu_s, action.mb)]))[1]
+        curve, known = curve_from(points, complete=False), self.curves.get(action.unit)
+        if action.unit and not action.can_redo:
+            self.owed.add(action.unit)
         if known is None or max(curve.mb) > max(known.mb):
-            self._store(unit, curve)
+            self._store(action, curve)
+        if has_outgrown:
+            plain_mb = int(UNFINISHED_GROWTH * action.mb)
+            self._put(action.unit, self.curves.get(action.unit, curve)._replace(plain_mb=plain_mb))
+
+    def abandon(self, action_id):
+        # type: (int) -> None
+        self._traces.pop(action_id, None)
 
     def killed_by_another(self, unit):
         # type: (str) -> None
         """Take back that a unit has finished."""
         if unit in self.curves:
             self.owed.add(unit)
-            self.curves[unit] = self.curves[unit]._replace(complete=False)
+            self._put(unit, self.curves[unit]._replace(complete=False))
 
     def abandon_running(self):
         # type: () -> None
@@ -95,15 +106,26 @@ class Profile:
         """Unit by unit: all at once, a large build's would take more memory than the rest of the supervisor."""
         yield '{"format":%d,"heap_mb":%d,"units":{' % (FORMAT, self.heap_mb)
         for number, (unit, curve) in enumerate(self.curves.items()):
-            yield ("," if number else "") + json.dumps({unit: curve._asdict()}, separators=(",", ":"))[1:-1]
+            fields = {name: value for name, value in curve._asdict().items() if value or name != "plain_mb"}
+            yield ("," if number else "") + json.dumps({unit: fields}, separators=(",", ":"))[1:-1]
         yield "}}"
 
-    def _store(self, unit, curve):
+    def _store(self, action, curve):
+        # type: (Action, Curve) -> None
+        known = self.curves.get(action.unit)
+        if known and (action.is_sparing or not curve.complete):
+            curve = curve._replace(plain_mb=plain_peak_mb(known) if action.is_sparing else known.plain_mb)
+        if action.unit and (known or max(curve.mb) > _NEGLIGIBLE_MB):
+            self._put(action.unit, curve)
+        elif action.can_redo and curve.complete:
+            self._negligible += 1
+            self._peak_sum_mb += _NEGLIGIBLE_MB
+
+    def _put(self, unit, curve):
         # type: (str, Curve) -> None
         known = self.curves.get(unit)
-        if unit and (known or max(curve.mb) > _NEGLIGIBLE_MB):
-            self._peak_sum_mb += max(curve.mb) - (max(known.mb) if known else 0)
-            self.curves[unit] = curve
+        self._peak_sum_mb += max(curve.mb) - (max(known.mb) if known else 0)
+        self.curves[unit], self.has_news = curve, True
 
 
 def curve_from(points, complete):
@@ -115,7 +137,7 @@ def curve_from(points, complete):
         slices[index] = max(slices[index], int(math.ceil(mb)))
     for index in reversed(range(SLICES - 1)):
         slices[index] = slices[index] or slices[index + 1]
-    return _compact(Curve(round(total_s, 2), slices, complete))
+    return _compact(Curve(round(total_s, 2), slices, complete, 0))
 
 
 def read(state):
@@ -139,7 +161,8 @@ def loads(text):
 def _curve_or_mapping(fields):
     # type: (Dict[str, Any]) -> Any
     if has_shape(fields, _STORED_CURVE) and fields["mb"] and fields["cpu_s"] > 0:
-        return _compact(Curve(fields["cpu_s"], fields["mb"], fields["complete"]))
+        plain_mb = fields["plain_mb"] if has_shape(fields, {"plain_mb": NUMBER}) else 0
+        return _compact(Curve(fields["cpu_s"], fields["mb"], fields["complete"], plain_mb))
     return fields
 
 

@@ -49,7 +49,8 @@ class Reporter:
         self.progress.update(
             self._heat._asdict(),
             elapsed_s=int(sample.time - self._started_at),
-            running=len(decision.run),
+            running=len(decision.run) + len(decision.start),
+            waiting=len(sample.waiting) - len(decision.start),
             held=len(sample.actions) - len(decision.run) - len(decision.evict),
             memory_mb=int(sample.resident_mb),
             swap_mb=int(sample.swapped_mb),

@@ -16,6 +16,7 @@ from ..engines.bazel.tool import Bazel
 from ..errors import FleetError
 from ..records import set_aside
 from . import daemon, journal, procfs, signals
+from .launcher import service as launcher
 from .reporter import read_progress
 from .supervisor import Supervisor
 from .tree import TreeReader, marked_pids
@@ -171,6 +172,7 @@ def _end_leftovers(state):
         signals.end_in_order(TreeReader(tool, pids), tool)
     else:
         tool.tidy(None)
+    launcher.tidy(state)
     return bool(pids)
 
 

@@ -9,7 +9,9 @@ import time
 
 from ..paths import raw
 from . import procfs
-from .tree import action_processes
+from .command_lines import keeps_going
+from .launcher.source import FAILED, NAME
+from .tree import action_processes, below
 
 MYPY = False
 if MYPY:
@@ -71,6 +73,25 @@ def evict(processes):
     kill(holdable(processes))
 
 
+def cut_short_failed(tree, with_running):
+    # type: (Tree, bool) -> None
+    """A make or a Ninja that has met an error only waits for what it has started, which may be hundreds of compiles."""
+    ended = []  # type: List[procfs.Process]
+    for failed in [process for process in tree.others if process.name.endswith(FAILED)]:
+        if keeps_going(procfs.read_strings(failed.pid, "cmdline")):
+            continue
+        launchers = [process for process in below(failed, tree) if process.name == NAME]
+        if with_running and failed.name.startswith("ninja"):
+            # This way it does not list each of them as a failure.
+            _send([failed], signal.SIGINT)
+            resume_all([failed] + below(failed, tree))
+        for launcher in launchers:
+            if with_running or launcher.pid not in tree.actions:
+                ended += tree.actions.get(launcher.pid, [launcher])
+    _send(ended, signal.SIGTERM)
+    resume_all(ended)
+
+
 def offer_to_oom_killer(pid):
     # type: (int) -> None
     """Should the kernel have to kill after all, let it take an action, not the build tool or sshd."""
@@ -101,7 +122,7 @@ def end_all(reader, at_once=False):
     started = procfs.uptime()
     tree = reader.read()
     _send(tree.servers, signal.SIGTERM)
-    while (tree.servers or tree.others) and procfs.uptime() < started + SERVER_PATIENCE_S:
+    while (tree.servers or tree.others or tree.actions) and procfs.uptime() < started + SERVER_PATIENCE_S:
         overdue = at_once or procfs.uptime() > started + _TERMINATE_PATIENCE_S
         kill(action_processes(tree) + tree.others + (tree.servers if overdue else []))
         time.sleep(0.02)

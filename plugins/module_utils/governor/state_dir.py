@@ -22,7 +22,7 @@ _MARK = ".edgebuild-job"
 _BEFORE_A_RUN = frozenset(["profile.json"])
 _OWN = re.compile(
     r"(journal\.jsonl|(checkpoint|closing|profile|progress|servers|source|steps)\.json)(\.damaged(-\d+)?)?$|build\.log(\.1|\.previous)?$"
-    r"|(running|client)\.lock$|private\.bazelrc$|stop$|\.edgebuild-(job|reserve|tmp)$"
+    r"|(running|client)\.lock$|private\.bazelrc$|stop$|\.edgebuild-(job|launcher|outputs|reserve|tmp)$"
 )
 _OWN_BEFORE_THE_MARK = ("reserve", "tmp")
 
@@ -44,6 +44,8 @@ class StateDir:
         self.progress = os.path.join(self.path, "progress.json")
         self.profile = os.path.join(self.path, "profile.json")
         self.tmp = os.path.join(self.path, ".edgebuild-tmp")
+        self.launcher = os.path.join(self.path, ".edgebuild-launcher")
+        self.outputs = os.path.join(self.path, ".edgebuild-outputs")
         # A run is alive while this is locked. Unlike a pid, a lock cannot outlast a reboot or be reused.
         self.running_lock = os.path.join(self.path, "running.lock")
         # Held by whoever is looking at or starting a run, so that two controllers start one.

@@ -9,16 +9,19 @@ import os
 import shutil
 import signal
 import sys
+import time
 
 from ..errors import FleetError
-from ..files import make_dirs
-from . import disk, journal, policy, procfs, signals
+from ..files import make_dirs, write_pieces_atomically
+from . import disk, journal, policy, procfs, profile, signals
 from .cadence import Cadence
+from .command_lines import jobs_argument
+from .launcher import outputs, service
+from .launcher.desk import RUNNING, WAITING
 from .log import Log
-from .profile import Profile
 from .reporter import Reporter
 from .sampler import Sampler
-from .tree import TreeReader, action_processes
+from .tree import TreeReader, action_processes, is_dispatcher
 
 MYPY = False
 if MYPY:
@@ -32,6 +35,7 @@ if MYPY:
     from .tree import Tree  # noqa: F401
 
 _MOST_RECORDED_EVICTIONS = 1000
+_SAVE_PROFILE_EVERY_S = 900
 
 
 class Stopped(Exception):
@@ -44,20 +48,23 @@ class Supervisor:
         self.state = state
         self.run_id = run_id
         self.limit_mb = limit_mb
-        self.profile = Profile()
+        self.profile = profile.Profile()
         self.log = Log(state.log, state.earlier_log)
+        self.launcher = service.Launcher(state, run_id, tool, self.note)
+        # Of the latest command: those that no launcher redoes, so that the build tool sees them fail.
         self.evicted = []  # type: List[Action]
         self.exit_code = None  # type: Optional[int]
         self.peak_mb = 0.0
         self._tool = tool
         self._switch = switch
+        self._desk = self.launcher.desk
         self._cadence = Cadence()
         self._reader = TreeReader(tool, [os.getppid(), os.getpid()], own=[os.getppid(), os.getpid()])
         self._sampler = Sampler(tool, limit_mb)
         self._child = None  # type: Optional[subprocess.Popen[bytes]]
         self._admitted = frozenset()  # type: FrozenSet[int]
         self._dying = set()  # type: Set[int]
-        self._started_at = self._reported_at = procfs.uptime()
+        self._started_at = self._reported_at = self._saved_at = procfs.uptime()
         self._reporter = Reporter(state.progress, self._started_at)
         self.progress = self._reporter.progress
         self._evictions = 0
@@ -75,6 +82,7 @@ class Supervisor:
         except Stopped:
             end = {"outcome": "stopped"}
         self.end_commands()
+        service.tidy(self.state)
         end.update(throttled_s=int(self._reporter.throttled_s), timeline=self._reporter.timeline.points)
         self.record("end", peak_memory_mb=int(self.peak_mb), **end)
 
@@ -82,7 +90,7 @@ class Supervisor:
         # type: (str, Optional[int]) -> None
         """For a job of several steps, each of which begins as a job of its own would."""
         self.end_commands()
-        self.limit_mb, self._sampler, self.profile = limit_mb, Sampler(self._tool, limit_mb), Profile()
+        self.limit_mb, self._sampler, self.profile = limit_mb, Sampler(self._tool, limit_mb), profile.Profile()
         self.progress.clear()
         self.progress.update(step=label, stage="running")
         sample, self._reported_at = self.sample(), 0.0
@@ -91,7 +99,10 @@ class Supervisor:
     def end_commands(self):
         # type: () -> None
         """Ends all that was started, and keeps its finished work."""
+        signals.interrupt(self._reader)
+        self._desk.close()
         signals.end_in_order(self._reader, self._tool, self.log.secrets)
+        outputs.settle(self.state)
         shutil.rmtree(self.state.tmp, ignore_errors=True)
 
     def record(self, event, **fields):
@@ -109,8 +120,11 @@ class Supervisor:
         self.log.skip_to_end()
         self.exit_code, self.evicted = None, []
         self._tool.notice(argv, directory)
+        jobs = policy.look_ahead(self.sample())
+        self.launcher.open(directory, jobs)
+        more = jobs_argument(argv, jobs) if self.launcher.serves(environment) else ""
         try:
-            self._child = signals.spawn(argv, directory, self.variables(environment))
+            self._child = signals.spawn(argv + [more] * bool(more), directory, self.variables(environment))
         except OSError as error:
             raise FleetError("Cannot run %s in %s: %s." % (argv[0], directory, error.strerror))
 
@@ -119,23 +133,42 @@ class Supervisor:
         """The whole environment of a command that is given this one."""
         variables = dict(os.environ, TMPDIR=self.state.tmp)
         variables.update(environment, **self.state.marker)
-        return variables
+        return self.launcher.variables(variables)
+
+    @contextlib.contextmanager
+    def learning(self):
+        # type: () -> Iterator[None]
+        """The commands that are watched meanwhile are governed by the job's memory profile, and add to it."""
+        self.profile = profile.read(self.state)
+        try:
+            yield
+        finally:
+            self.save_profile()
+
+    def save_profile(self):
+        # type: () -> None
+        self._saved_at = procfs.uptime()
+        if self.profile.has_news:
+            with self.standing_still():
+                write_pieces_atomically(self.state.profile, self.profile.pieces())
+            self.profile.has_news = False
 
     def watch(self):
         # type: () -> Iterator[Tuple[Sample, Decision]]
         """Govern the started command until it exits, giving the caller a turn after every decision."""
         while not self._has_exited():
-            tree = self._reader.read()
+            tree = self._read()
             sample = self.sample(tree)
             self.profile.observe(sample.actions)
             decision = policy.decide(sample, self.profile)
             self._apply(decision, sample, tree)
-            self._look_after_disk(tree)
-            self._tool.tend(tree.servers, sample.time)
+            self._look_after(tree, sample.time)
             self._report(sample, decision)
             yield sample, decision
-            self._cadence.wait(sample, decision)
-        signals.resume(self._reader.read().servers)
+            self._serve(sample, decision, tree)
+        self._take_ended()
+        tree = self._read()
+        signals.resume(tree.servers + tree.others)
         if self.exit_code:
             disk.check(self.state.path)
 
@@ -143,7 +176,7 @@ class Supervisor:
     def standing_still(self):
         # type: () -> Iterator[None]
         """For work that may block: nothing grows or writes unwatched. The next decision resumes the actions."""
-        tree = self._reader.read()
+        tree = self._read()
         self._switch.update(tree)
         signals.hold(tree.servers + tree.others + action_processes(tree))
         try:
@@ -153,23 +186,30 @@ class Supervisor:
 
     def sample(self, tree=None):
         # type: (Optional[Tree]) -> Sample
-        tree = tree or self._reader.read()
+        tree = tree or self._read()
         self._switch.update(tree)
-        sample = self._sampler.sample(tree, self._admitted, self._dying)
+        sample = self._sampler.sample(tree, self._admitted, self._ending(), self._desk.turns)
         self.peak_mb = max(self.peak_mb, sample.resident_mb)
         return sample
+
+    def has_hooked_server(self):
+        # type: () -> bool
+        """Whether the tool's server starts its actions through the launcher."""
+        servers = self._read().servers
+        return bool(servers and self.launcher.hook) and procfs.maps_a_file_in(servers[0].pid, self.state.launcher)
 
     def note(self, text):
         # type: (str) -> None
         sys.stderr.write("INFO: edgebuild: %s\n" % text)
         sys.stderr.flush()
 
-    def evict(self, action):
-        # type: (Action) -> None
-        signals.evict(self._reader.read().actions.get(action.id, []))
-        self._dying.add(action.id)
-        self.evicted.append(action)
-        self.profile.cut_short(action)
+    def evict(self, action, for_good=False):
+        # type: (Action, bool) -> None
+        if for_good or not self._desk.expect_eviction(action.id):
+            self._desk.forbid_redo(action.id)
+            self._dying.add(action.id)
+            self.evicted.append(action)
+        signals.evict(self._read().actions.get(action.id, []))
 
     def interrupt(self):
         # type: () -> None
@@ -192,38 +232,100 @@ class Supervisor:
         finally:
             disk.release_reserve(self.state.reserve)
 
+    def _read(self):
+        # type: () -> Tree
+        tree = self._reader.read({pid for pid, turn in self._desk.turns.items() if turn.state == WAITING})
+        self._desk.requeue(lambda pid: any(process.state != "Z" for process in tree.actions.get(pid, [])[1:]))
+        return tree
+
+    def _ending(self):
+        # type: () -> Set[int]
+        """The actions of which nothing is to run on: the evicted, and the launchers between two attempts."""
+        return self._dying | {pid for pid, turn in self._desk.turns.items() if turn.state != RUNNING}
+
     def _apply(self, decision, sample, tree):
         # type: (Decision, Sample, Tree) -> None
         victims = [action for action in sample.actions if action.id in decision.evict]
-        self._admitted = decision.run
         self._dying &= set(tree.actions)
-        for pid in self._dying:
+        for pid in self._ending().intersection(tree.actions):
             # Its wrapper may not have started anything yet when it was evicted.
             signals.evict(tree.actions[pid])
         for action in sample.actions:
             # Recording an eviction may block for long, and nothing may grow unwatched meanwhile.
             (signals.resume if action.id in decision.run and not victims else signals.hold)(tree.actions[action.id])
-        (signals.hold if decision.hold_server else signals.resume)(tree.servers)
+        tools = tree.servers + list(filter(is_dispatcher, tree.others))
+        (signals.hold if decision.hold_server else signals.resume)(tools)
+        # These may have been held as actions, just before a launcher appeared among them.
+        signals.resume(process for process in tree.others + tree.parked if not is_dispatcher(process))
+        self._admit(decision)
         for action in victims:
+            self.profile.cut_short(action, policy.has_outgrown(action, sample))
             self.evict(action)
         for action in victims:
-            self._record_eviction(action)
+            self._record_eviction(action, action not in self.evicted)
 
-    def _record_eviction(self, action):
-        # type: (Action) -> None
-        self.note("evicted %s at %d MB; the next pass redoes it" % (action.unit or "an action", action.mb))
+    def _admit(self, decision):
+        # type: (Decision) -> None
+        self._admitted = decision.run.union(action.id for action in decision.start)
+        for action in decision.start:
+            if action.is_sparing:
+                self.note("%s does not fit in RAM, so its compiler is set to spare memory" % action.unit)
+            self._desk.start(action.id, action.is_sparing)
+
+    def _serve(self, sample, decision, tree):
+        # type: (Sample, Decision, Tree) -> None
+        """Until the next sample is due, a core that a launcher gives back is filled at once, by the last sample."""
+        left_s = self._cadence.pause_s(sample, decision)
+        due_at = procfs.uptime() + left_s
+        if decision.evict or decision.hopeless:
+            time.sleep(left_s)
+            left_s = 0
+        while self._desk.listen(left_s):
+            ended = self._take_ended()
+            if decision.evict or decision.hopeless:
+                return
+            waiting = self._desk.waiting()
+            sample = policy.after(sample, decision, ended | self._ending(), waiting)
+            decision = policy.decide(sample, self.profile)
+            if decision.evict or decision.hopeless:
+                return
+            for pid in decision.run - self._admitted:
+                signals.resume_all(tree.actions.get(pid, []))
+            self._admit(decision)
+            left_s = due_at - procfs.uptime()
+            if left_s <= 0:
+                return
+
+    def _take_ended(self):
+        # type: () -> Set[int]
+        ended = self._desk.take_ended()
+        for pid, succeeded in ended:
+            if not succeeded:
+                self.profile.abandon(pid)
+        return {pid for pid, dummy in ended}
+
+    def _record_eviction(self, action, is_redone):
+        # type: (Action, bool) -> None
+        sequel = "it runs again when it fits" if is_redone else "the next pass redoes it"
+        self.note("evicted %s at %d MB; %s" % (action.unit or "an action", action.mb, sequel))
         self._evictions += 1
         if self._evictions <= _MOST_RECORDED_EVICTIONS:
             self.record("evict", unit=action.unit, mb=int(action.mb), cpu_s=int(action.cpu_s))
 
-    def _look_after_disk(self, tree):
-        # type: (Tree) -> None
+    def _look_after(self, tree, now):
+        # type: (Tree, float) -> None
         # An action runs inside the tool's output folder, wherever that is.
         for folder in [self.state.path] + ["/proc/%d/cwd" % pid for pid in list(tree.actions)[:1]]:
             disk.check(folder)
         if self.log.is_full():
             with self.standing_still():
                 self.log.rotate()
+        if now > self._saved_at + _SAVE_PROFILE_EVERY_S:
+            self.save_profile()
+        # After our own eviction the running actions finish, so that each pass gets something done.
+        signals.cut_short_failed(tree, with_running=not self.evicted)
+        self._tool.tend(tree.servers, now)
+        self._desk.tend(now)
 
     def _report(self, sample, decision):
         # type: (Sample, Decision) -> None

@@ -6,9 +6,10 @@ __metaclass__ = type
 
 MYPY = False
 if MYPY:
-    from typing import List, Optional, Tuple  # noqa: F401
+    from typing import Callable, List, Optional, Tuple  # noqa: F401
 
     from ..credentials import Secrets  # noqa: F401
+    from .command_lines import Call  # noqa: F401
     from .procfs import Process  # noqa: F401
 
 
@@ -19,6 +20,8 @@ class Tool:
     server_names = ()  # type: Tuple[str, ...]
     # The names of processes that only wait for an action. They are never held, and outlive an eviction.
     wrapper_names = ()  # type: Tuple[str, ...]
+    # The programs through which it starts its server, and from which it takes the launcher's hook away.
+    server_starters = ()  # type: Tuple[str, ...]
 
     def is_server(self, argv):
         # type: (List[str]) -> bool
@@ -27,6 +30,11 @@ class Tool:
     def unit_of(self, argv):
         # type: (List[str]) -> str
         """An action's name, which is the same in every run; or ""."""
+        raise NotImplementedError
+
+    def call_of(self, argv, resolve):
+        # type: (List[str], Callable[[str], str]) -> Call
+        """For a wrapper that comes through the launcher. `resolve` gives a program's real path."""
         raise NotImplementedError
 
     def notice(self, argv, directory):

@@ -71,4 +71,5 @@ class PythonSteps:
     def _pip(self, name: str, folder: str, packages: list[str], wheelhouse: str = "", more: Data | None = None) -> Step:
         options = steps.pip_command((self.python or {}).get("path", ""), folder, packages, wheelhouse=wheelhouse)
         options["environment"].update(self.environment, **(more or {}))
-        return steps.command(name, **{**options, "inputs": self.recipe["python_constraints"]})
+        options.update(inputs=self.recipe["python_constraints"], memory_limit_mb=self.site.builder.memory_limit_mb)
+        return steps.command(name, **options)

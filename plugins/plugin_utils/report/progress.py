@@ -20,7 +20,8 @@ def progress_words(progress: dict[str, Any]) -> str:
     if progress.get("total"):
         parts.append(f"{progress['done']}/{progress['total']} actions")
     if progress["running"] or progress["held"]:
-        parts.append(f"{progress['running']} running, {progress['held']} held")
+        waiting = f", {progress['waiting']} waiting" if progress.get("waiting") else ""
+        parts.append(f"{progress['running']} running, {progress['held']} held{waiting}")
     parts.append(f"memory {format_size(progress['memory_mb'])}")
     if progress["swap_mb"]:
         parts.append(f"swap {format_size(progress['swap_mb'])}")

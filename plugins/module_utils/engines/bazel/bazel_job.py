@@ -8,8 +8,7 @@ import os
 import struct
 
 from ...diagnosis.engine import diagnose
-from ...files import write_pieces_atomically
-from ...governor import profile
+from ...governor import policy
 from ...governor.failures import does_not_fit, failure
 from . import action_cache, closing, dialect, install_base, pacing, remote
 from .bazel_output import BazelOutput, label_in
@@ -36,17 +35,18 @@ _MOST_SLOW_STARTS = 4
 _NO_SERVER = "couldn't connect to server"
 # The next client would kill a server that does not listen yet.
 _AWAIT_SERVER = 'for second in $(seq 900); do [ -e "$0/server/command_port" ] && break; sleep 1; done; sleep 10'
-_SAVE_PROFILE_EVERY_S = 900
+# Earlier releases have never run with the launcher, and do not put every action under a wrapper.
+_FIRST_TO_LOOK_AHEAD = (0, 19)
 _WERE_EVICTED = "were evicted for lack of memory"
 
 
 def run(supervisor, request, services):
     # type: (Supervisor, Dict[str, Any], Dict[str, str]) -> Dict[str, Any]
     """`services` has the URLs of remote_cache and remote_executor. They do not change what is built."""
-    supervisor.profile = profile.read(supervisor.state)
     if action_cache.restore(supervisor.state):
         supervisor.note("the last run was cut off, so Bazel's record of finished actions is that of its checkpoint")
-    return _Build(supervisor, request, services).run()
+    with supervisor.learning():
+        return _Build(supervisor, request, services).run()
 
 
 class _Build:
@@ -61,7 +61,9 @@ class _Build:
         self._largest_heap_mb = pacing.largest_heap_mb(sample.slack_mb, 8 * struct.calcsize("P"))
         usual_heap_mb = max(pacing.first_heap_mb(sample.room_mb), self._profile.heap_mb)
         self._heap_mb = self._user.heap_mb or max(min(usual_heap_mb, self._largest_heap_mb), pacing.SMALLEST_HEAP_MB)
-        self._ceiling = pacing.JobCeiling(self._user.most_jobs or pacing.most_jobs(sample.cores))
+        self._ceiling = pacing.JobCeiling(self._user.most_jobs or policy.MOST_WAITING)
+        # How many actions may wait in their launchers; 0 where they do not come through one.
+        self._look_ahead = 0
         self._redoing = False
         # Without a server, Bazel puts its environment and its rc files on a command line.
         self._may_batch = not supervisor.log.secrets.texts
@@ -73,6 +75,8 @@ class _Build:
     def run(self):
         # type: () -> Dict[str, Any]
         version = self._read_version()
+        if version >= _FIRST_TO_LOOK_AHEAD and self._supervisor.has_hooked_server():
+            self._look_ahead = policy.look_ahead(self._supervisor.sample())
         reason, ran_actions, fruitless, number = "first pass", False, 0, 0  # type: Optional[str], bool, int, int
         while reason:
             number += 1
@@ -81,7 +85,7 @@ class _Build:
             try:
                 reason = self._govern_pass(limits) or self._judge_pass(limits)
             finally:
-                self._save_profile()
+                self._supervisor.save_profile()
             saw_actions = self._profile.finished > finished_before
             ran_actions |= saw_actions if self._output.ran_actions is None else self._output.ran_actions
             fruitless = 0 if saw_actions else fruitless + 1
@@ -89,11 +93,6 @@ class _Build:
                 cause = "%d passes in a row finished no action; in the last, %s." % (fruitless, reason)
                 raise failure(cause, self._output.diagnosis())
         return {"changed": ran_actions}
-
-    def _save_profile(self):
-        # type: () -> None
-        with self._supervisor.standing_still():
-            write_pieces_atomically(self._supervisor.state.profile, self._profile.pieces())
 
     def _start(self, startup_flags, arguments, targets=None):
         # type: (List[str], List[str], Optional[List[str]]) -> None
@@ -181,14 +180,15 @@ class _Build:
 
     def _wanted_limits(self, sample):
         # type: (Sample) -> Limits
-        return pacing.wanted_limits(
-            sample, self._profile, self._heap_mb, self._ceiling.jobs(self._profile), self._redoing
-        )
+        ceiling = self._ceiling.jobs(self._profile)
+        if self._look_ahead:
+            return pacing.launched_limits(min(self._look_ahead, ceiling), self._heap_mb)
+        return pacing.wanted_limits(sample, self._profile, self._heap_mb, ceiling, self._redoing)
 
     def _govern_pass(self, limits):
         # type: (Limits) -> Optional[str]
         """Watch a pass to its end, or end it early and say why."""
-        heard_at = saved_at = self._supervisor.sample().time
+        heard_at = self._supervisor.sample().time
         rule = pacing.RestartRule(limits, heard_at, self._restarts)
         for sample, decision in self._watch():
             if decision.hopeless:
@@ -200,9 +200,6 @@ class _Build:
             if self._output.real_error or self._kills_by_others() >= min(_MOST_KILLS_BY_OTHERS, limits.jobs):
                 self._supervisor.interrupt()
                 return self._judge_pass(limits)
-            if sample.time > saved_at + _SAVE_PROFILE_EVERY_S:
-                saved_at = sample.time
-                self._save_profile()
             reason = rule.reason(sample, decision, self._profile, self._wanted_limits(sample), self._supervisor.evicted)
             if reason:
                 self._restarts += 1
@@ -276,6 +273,7 @@ class _Build:
         self._heap_mb = self._profile.heap_mb = min(
             max(2 * self._heap_mb, pacing.SMALLEST_HEAP_MB), self._largest_heap_mb
         )
+        self._profile.has_news = True
         return "Bazel ran out of heap"
 
     def _too_big(self, sample):
@@ -286,7 +284,8 @@ class _Build:
             self._supervisor.kill_everything()
             return does_not_fit("Bazel itself", sample.resident_mb, sample, limit_mb, "jvm_heap")
         if action not in self._supervisor.evicted:
-            self._supervisor.evict(action)
+            self._profile.cut_short(action)
+            self._supervisor.evict(action, for_good=True)
         error = self._await_error_about(action.unit, sample.time + _ERROR_PATIENCE_S)
         name = target_of(action.unit) or label_in(error) or action.unit or "An action"
         kind = "linker_oom" if error and ": Linking " in error[0] else "compiler_oom"

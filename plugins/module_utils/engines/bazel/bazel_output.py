@@ -14,6 +14,8 @@ if MYPY:
     from typing import Any, Deque, Dict, List, Optional  # noqa: F401
 
 _MOST_LINES = 200
+# The hook puts itself back.
+_ABOUT_THE_HOOK = "WARNING: ignoring LD_PRELOAD in environment."
 # Without a terminal, the oldest releases start progress and information with "____".
 _MESSAGE = re.compile(
     r"(?:ERROR|INFO|WARNING|DEBUG|FAILED|FATAL): |____|Target \S+ |Use --verbose_failures|\[[\d,]+ / "
@@ -56,7 +58,8 @@ class BazelOutput:
             if len(self._error) > _MOST_LINES:
                 del self._error[_MOST_LINES // 2]
             return
-        self.tail.append(line)
+        if line != _ABOUT_THE_HOOK:
+            self.tail.append(line)
         progress, processes = _PROGRESS.match(line), _PROCESSES.match(line)
         if progress:
             self.done, self.total = (int(count.replace(",", "")) for count in progress.groups())

@@ -43,7 +43,7 @@ def largest_heap_mb(budget_mb, word_bits):
 
 def most_jobs(cores):
     # type: (int) -> int
-    """Spare slots give the fast loop a choice."""
+    """Without the launcher, a held action has memory. A few spare slots still give the fast loop a choice."""
     return 2 * cores
 
 
@@ -57,6 +57,12 @@ def wanted_limits(sample, profile, heap_mb, ceiling, redoing):
         needs = [expected_peak_mb(profile.curves.get(unit), profile) for unit in some_owed]
         jobs = min(jobs, sample.cores, int(room_mb * len(needs) / sum(needs)))
     return Limits(jobs=max(1, min(jobs, ceiling)), ram_mb=room_mb, heap_mb=heap_mb)
+
+
+def launched_limits(jobs, heap_mb):
+    # type: (int, int) -> Limits
+    """An action that waits in its launcher has no memory yet, so Bazel is told of enough to start them all."""
+    return Limits(jobs=jobs, ram_mb=jobs * _BOOKING_MB, heap_mb=heap_mb)
 
 
 class JobCeiling:
@@ -104,7 +110,7 @@ class RestartRule:
             self._analysis_s = sample.time - self._started_at
 
         busy = [action for action in sample.actions if action.id in decision.run and takes_a_core(action)]
-        idle_cores = max(0, sample.cores - len(busy))
+        idle_cores = max(0, sample.cores - len(busy) - len(decision.start))
         reason = self._misfit(sample, wanted, self._least_need_mb(profile, evicted))
         self._lost_s = self._lost_s + idle_cores * elapsed_s if reason else 0.0
         cost_s = sample.cores * max(self._analysis_s, _LEAST_RESTART_COST_S) * self._reluctance
@@ -120,7 +126,7 @@ class RestartRule:
 
     def _misfit(self, sample, wanted, least_need_mb):
         # type: (Sample, Limits, float) -> Optional[str]
-        slots_full = len(sample.actions) >= self._limits.jobs
+        slots_full = len(sample.actions) + len(sample.waiting) >= self._limits.jobs
         if slots_full and wanted.jobs > self._limits.jobs:
             return "memory allows more jobs again"
         if slots_full and wanted.jobs < self._limits.jobs and 2 * wanted.ram_mb <= self._limits.ram_mb:

@@ -4,13 +4,14 @@ from __future__ import absolute_import, division, print_function
 
 import os
 
+from ...governor.command_lines import Call, anonymous_unit, sparing_argument
 from ...governor.tool import Tool
 from . import action_cache, closing, units
 from .server_logs import ServerLogs, output_base_in
 
 MYPY = False
 if MYPY:
-    from typing import List, Optional  # noqa: F401
+    from typing import Callable, List, Optional  # noqa: F401
 
     from ...credentials import Secrets  # noqa: F401
     from ...governor.procfs import Process  # noqa: F401
@@ -22,6 +23,7 @@ class Bazel(Tool):
     # An old sandbox that gets SIGCONT just as it forks passes the signal on to itself for ever. And without its
     # wrapper to report an eviction, Bazel 6 sees an I/O error of its sandbox.
     wrapper_names = ("linux-sandbox", "namespace-sandb", "process-wrapper")
+    server_starters = ("java", "daemonize")
 
     def __init__(self, state):
         # type: (StateDir) -> None
@@ -36,6 +38,13 @@ class Bazel(Tool):
     def unit_of(self, argv):
         # type: (List[str]) -> str
         return units.unit_of("\0".join(argv))
+
+    def call_of(self, argv, resolve):
+        # type: (List[str], Callable[[str], str]) -> Call
+        """Bazel itself sees to half-written outputs. A genrule may not bear being run twice in one folder."""
+        compiling = units.compile_in(argv)
+        unit = self.unit_of(argv) or (anonymous_unit(compiling) if compiling else "")
+        return Call(unit, "", bool(compiling), sparing_argument(compiling, resolve) if compiling else "")
 
     def notice(self, argv, directory):
         # type: (List[str], str) -> None

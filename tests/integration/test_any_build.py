@@ -1,0 +1,244 @@
+"""governed_command with real build tools and compilers. Only memory_limit makes memory short here."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import lab
+import pytest
+from support.meter import Meter, processes_of
+from support.tasks import run_task
+from support.workspaces import Project, hungry_source
+
+NAMES = ["one", "two", "three"]
+# One of them nearly fills the limit, so a second that has begun cannot even stay.
+SIZE_MB, LIMIT_MB = 560, 730
+BOTH = pytest.mark.parametrize("argv", [["ninja"], ["make", "-j"]], ids=["ninja", "make"])
+FILES = {
+    "CMakeLists.txt": "cmake_minimum_required(VERSION 3.13)\nproject(p CXX)\nadd_subdirectory(parts)\n",
+    "parts/CMakeLists.txt": "add_library(p SHARED ../one.cc ../two.cc ../three.cc)\n",
+    "meson.build": "project('p', 'cpp')\nshared_library('p', 'one.cc', 'two.cc', 'three.cc')\n",
+    "setup.py": """\
+from setuptools import Extension, setup
+modules = [Extension(name, [name + ".cc"]) for name in ("one", "two", "three")]
+setup(name="p", version="1", packages=[], ext_modules=modules, options={"build_ext": {"parallel": 3}})
+""",
+}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _tools():
+    lab.require("make", "ninja-build", "cmake", "meson", "clang")
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path / "project")
+
+
+@pytest.fixture
+def govern(project, tmp_path):
+    def run(argv, python=sys.executable, **arguments):
+        task = {"argv": argv, "chdir": project.path, "state_dir": tmp_path / "state", **arguments}
+        return run_task("governed_command", task, python=python)
+
+    yield run
+    assert not processes_of(tmp_path)
+
+
+def shell(script, project):
+    return subprocess.run(script, shell=True, cwd=project.path, check=True, capture_output=True, text=True).stdout
+
+
+def objects(project):
+    return {path: path.read_bytes() for path in project.path.rglob("*.o") if path.name.startswith(tuple(NAMES))}
+
+
+@pytest.mark.parametrize(
+    ("configure", "argv"),
+    [
+        ("cmake -G Ninja -B build", ["cmake", "--build", "build"]),
+        ("cmake -B build", ["cmake", "--build", "build", "-j"]),
+        pytest.param("meson setup build", ["meson", "compile", "-C", "build"], marks=pytest.mark.slow),
+        ("", [sys.executable, "-m", "pip", "wheel", "--no-deps", "."]),
+    ],
+    ids=["cmake-ninja", "cmake-make", "meson", "pip"],
+)
+def test_a_configured_tree_stays_in_the_limit_and_an_eviction_changes_nothing(
+    project, govern, tmp_path, configure, argv
+):
+    (project.path / "parts").mkdir()
+    for name, text in {**FILES, **{f"{name}.cc": hungry_source(name, SIZE_MB) for name in NAMES}}.items():
+        (project.path / name).write_text(text)
+    shell(configure, project)
+
+    limit_mb = LIMIT_MB + 100 * ("pip" in argv)
+    with Meter(tmp_path, limit_mb) as meter:
+        result = govern(argv, memory_limit=limit_mb)
+
+    assert not result["failed"], result["msg"]
+    assert SIZE_MB < meter.peak_mb <= limit_mb
+    assert {Path(one["unit"]).name.partition(".")[0] for one in result["evictions"]} & set(NAMES)
+    assert not any(word in Path(result["log"]).read_text() for word in ("FAILED", "***", "Killed"))
+    governed = objects(project)
+    shell("find . -name '*.o' -delete; rm -rf build/lib.*", project)
+    subprocess.run(argv, cwd=project.path, check=True, capture_output=True)
+    assert (len(governed), objects(project)) == (len(NAMES), governed)
+
+
+def test_clang_is_evicted_and_redone_too(project, govern):
+    values = ",".join(["1"] * 2_000_000)
+    for name in NAMES[:2]:
+        (project.path / f"{name}.cc").write_text(f"long {name}[] = {{{values}}};\n")
+        project.rule(f"{name}.o", f"clang++ -c {name}.cc")
+    assert not govern(["ninja", "one.o"])["failed"]
+    peak_mb = max(json.loads((project.path.parent / "state/profile.json").read_text())["units"]["one.o"]["mb"])
+    alone = objects(project)
+    shell("rm one.o ../state/profile.json", project)
+
+    result = govern(["ninja"], memory_limit=peak_mb + 110)
+
+    assert not result["failed"], result["msg"]
+    assert result["peak_memory_mb"] <= peak_mb + 110
+    assert alone.items() < objects(project).items()
+
+
+@BOTH
+def test_with_a_profile_the_big_ones_start_early_and_none_is_evicted(project, govern, argv):
+    for number in range(12):
+        project.compile(f"small{number}", 50)
+    for name in NAMES[:2]:
+        project.compile(name, SIZE_MB)
+    assert not govern(argv, memory_limit=LIMIT_MB + 250)["failed"]
+    shell("rm *.o", project)
+
+    warm = govern(argv, memory_limit=LIMIT_MB + 250)
+
+    assert (warm["failed"], warm["evictions"]) == (False, [])
+    assert shell("ls -t *.o", project).split()[:2] not in (["one.o", "two.o"], ["two.o", "one.o"])
+
+
+@pytest.mark.parametrize("argv", [["make"], ["ninja", "-j1"]])
+def test_a_serial_build_stays_serial(project, govern, argv):
+    for name in NAMES:
+        project.run(name, "mkdir busy && sleep 0.3 && rmdir busy && echo > $OUT")
+    assert not govern(argv)["failed"]
+
+
+@pytest.mark.parametrize("python", ["2.7", "3.6"])
+def test_a_boards_python_serves_the_launcher(project, govern, tmp_path, python):
+    for name in NAMES[:2]:
+        project.compile(name, SIZE_MB)
+    project.rule("grüße.o", "gcc -c empty.c -o grüße.o")
+    interpreter = lab.conda_env(f"python={python}") / "bin/python"
+
+    result = govern(["make", "-j"], interpreter, memory_limit=LIMIT_MB, state_dir=tmp_path / "state: of it")
+
+    assert not result["failed"], result["msg"]
+    assert result["evictions"]
+    assert "pass 2" not in Path(result["log"]).read_text()
+
+
+def test_a_unit_that_fits_only_while_gcc_spares_memory_gives_the_same_object_and_is_remembered(project, govern):
+    uses = "\n".join(f"bool m{n}(const C{n} *s) {{ return regex_match(s, basic_regex<C{n}>(s)); }}" for n in range(2))
+    project.compile("one", code=f"#include <regex>\nusing namespace std; using C0 = char; using C1 = wchar_t;\n{uses}")
+    plain_mb = govern(["ninja"])["peak_memory_mb"]
+    plain, evictions = objects(project), []
+    shell("rm ../state/profile.json", project)
+
+    for _ in range(2):
+        shell("rm one.o", project)
+        result = govern(["ninja"], memory_limit=int(0.93 * plain_mb))
+        assert not result["failed"], result["msg"]
+        assert objects(project) == plain
+        evictions.append(len(result["evictions"]))
+    assert evictions == [1, 0]
+
+
+@BOTH
+def test_a_unit_that_can_never_fit_is_named_after_one_more_try(project, govern, argv):
+    project.compile("giant", 1000)
+    result = govern(argv, memory_limit=400)
+    assert result["diagnosis"]["kind"] == "compiler_oom"
+    assert result["msg"].startswith("giant.o cannot fit")
+    assert [one["unit"] for one in result["evictions"]] == ["giant.o"]
+
+
+@BOTH
+def test_an_evicted_generator_takes_a_new_pass_and_its_half_output_is_not_kept(project, govern, argv):
+    for name in NAMES:
+        project.hog(name, 660)
+    result = govern(argv, memory_limit=LIMIT_MB)
+    assert not result["failed"], result["msg"]
+    assert result["evictions"]
+    assert shell("cat *.out", project) == "begun\nwhole\n" * len(NAMES)
+
+
+def test_a_script_is_not_run_twice_for_an_evicted_generator(project, govern):
+    for name in NAMES:
+        project.hog(name, 660)
+    result = govern(["sh", "-c", "echo ran >> ran; make -j"], memory_limit=LIMIT_MB)
+    assert (result["diagnosis"]["memory"], shell("cat ran", project)) == (True, "ran\n")
+
+
+@pytest.mark.parametrize("script", ["ninja", "make -j", "make -j -f outer.mk > said 2>&1 || ! cat said"])
+def test_an_error_does_not_wait_for_the_compiles_that_the_tool_has_started(project, govern, script):
+    (project.path / "outer.mk").write_text("all:\n\t$(MAKE) -f Makefile\n")
+    project.rule("broken.o", "until [ -e busy ]; do sleep 0.1; done; g++ -c broken.cc")
+    (project.path / "broken.cc").write_text("int broken = ;\n")
+    project.run("sleeper", "echo begun > $OUT; touch busy; sleep 100000")
+    for number in range(6):
+        project.run(f"slow{number}", "echo begun > $OUT; sleep 100000")
+
+    result = govern(["sh", "-c", script])
+
+    assert result["diagnosis"]["kind"] == "source_compile_error"
+    assert "broken.cc:1" in result["msg"]
+    assert not list(project.path.glob("*.out"))
+
+
+@pytest.mark.parametrize(("argv", "prefix"), [(["make", "-j"], "-"), (["make", "-kj"], ""), (["ninja", "-k0"], "")])
+def test_an_error_that_the_build_bears_ends_nothing(project, govern, argv, prefix):
+    project.rule("broken.o", f"{prefix}g++ -c missing.cc -o broken.o")
+    for number in range(8):
+        project.run(f"slow{number}", "sleep 0.3; echo whole > $OUT")
+    assert govern(argv)["failed"] == (not prefix)
+    assert shell("cat *.out", project) == "whole\n" * 8
+
+
+def test_a_compiler_behaves_as_it_does_without_the_launcher(project, govern):
+    (project.path / "main.c").write_text('#include <stdio.h>\nint main(void) { puts("ran"); return 3; }\n')
+    script = """\
+        gcc --version | head -1
+        echo 'A B' | gcc -E -P -DA=read -
+        cat main.c | gcc -xc - -o piped && ./piped
+        bash -c 'gcc -xc <(cat main.c) -o substituted' && ./substituted
+        gcc -fsanitize=address main.c -o 'a $b' && './a $b'
+        gcc -c missing.c -o main.c 2>&1; echo $? $(wc -l < main.c)
+        gcc -wrapper sh,-c,'echo $LD_PRELOAD' -S main.c
+        no-such-gcc -c main.c 2>&1; echo $?
+        python3 -c 'import subprocess; subprocess.call(["missing-g++", "-c", "main.c"])' 2>&1 | tail -1
+        timeout 0.5 gcc -wrapper sh,-c,'exec sleep 2' -S main.c; echo $?
+    """
+    (project.path / "script").write_text(script)
+    plain = shell("LD_PRELOAD=libm.so.6 ASAN_OPTIONS=verify_asan_link_order=0 sh script", project)
+    assert not govern(["sh", "-c", "sh script > said"], environment={"LD_PRELOAD": "libm.so.6"})["failed"]
+    assert shell("cat said", project) == plain
+
+
+def test_a_compiler_that_somebody_kills_is_run_again(project, govern):
+    project.run("one", "echo begun > $OUT; [ -e tried ] || { touch tried; kill -9 $PPID; exit; }; echo whole >> $OUT")
+    assert not govern(["make"])["failed"]
+    assert shell("cat one.out", project) == "begun\nwhole\n"
+
+
+@BOTH
+def test_without_the_launcher_the_limit_is_still_kept(project, govern, tmp_path, argv):
+    for name in NAMES:
+        project.compile(name, SIZE_MB)
+    with Meter(tmp_path, LIMIT_MB) as meter:
+        result = govern(argv, memory_limit=LIMIT_MB, environment={"EDGEBUILD_LAUNCHER": False})
+    assert not result["failed"], result["msg"]
+    assert (len(objects(project)), meter.peak_mb <= LIMIT_MB) == (len(NAMES), True)
+    assert "pass 2" in Path(result["log"]).read_text()

@@ -1,0 +1,79 @@
+"""Which commands wait for a turn, under what name, and how they spare memory."""
+
+import pytest
+
+from plugins.module_utils.governor.command_lines import anonymous_unit, compile_call, jobs_argument
+
+
+def call(command, directory="/p/build", cc="/usr/bin/gcc-12"):
+    return compile_call(command.split(), directory, "/p", "/state/tmp", lambda _: cc)
+
+
+@pytest.mark.parametrize(
+    ("command", "unit"),
+    [
+        ("/usr/bin/c++ -MD -MT a.o -MF a.o.d -o dir/a.o -c /p/a.cpp", "build/dir/a.o"),
+        ("aarch64-linux-gnu-g++-12 -c ../src/a.cc", "build/a.o"),
+        ("ccache clang++-14 -c a.cc -o/elsewhere/a.o", "/elsewhere/a.o"),
+        (
+            "nvcc -forward-unknown-to-host-compiler --options-file in.rsp -optf x -x cu -c a.cu -o a.cu.o",
+            "build/a.cu.o",
+        ),
+        ("gcc main.c", "build/a.out"),
+        ("g++ -shared -o ../lib.so @objects.rsp", "lib.so"),
+        ("ld.gold -r a.o b.o -o all.o", "build/all.o"),
+    ],
+)
+def test_a_compile_or_link_is_named_after_its_output(command, unit):
+    assert call(command).unit == unit
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["gcc -v", "gcc -dumpmachine", "g++ -E a.cc -o a.ii", "gcc -MM a.c", "gcc -xc -c - -o a.o", "gcc -S a.c -o -"]
+    + [
+        "gcc -xc /dev/fd/63 -o a",
+        "gcc -S a.c -o /dev/stdout",
+        "build-gcc --prefix /opt -o result",
+        "gcc-ar rc a.a a.o",
+    ],
+)
+def test_what_cannot_be_run_twice_or_compiles_nothing_does_not_wait(command):
+    assert call(command) is None
+
+
+@pytest.mark.parametrize(
+    "command", ["gcc -c a.c -o /dev/null", "gcc -c a.c b.c", "gcc @all.rsp", "gcc -fsyntax-only a.c"]
+)
+def test_no_file_is_guessed_to_be_an_output(command):
+    assert call(command).output == ""
+
+
+def test_pips_compiles_have_the_same_name_in_each_temporary_folder():
+    found = {call("gcc -c a.c -o build/a.o", f"/state/tmp/pip-{name}").unit for name in ("x1", "y2")}
+    assert found == {"build/a.o"}
+
+
+def test_clang_gets_no_setting_of_gccs_under_any_name():
+    assert "ggc" in call("cc -c a.c").sparing
+    assert (call("cc -c a.c", cc="/usr/lib/llvm-14/bin/clang").sparing, call("clang -c a.c").sparing) == ("", "")
+
+
+@pytest.mark.parametrize(
+    "command", ["make -j", "gmake -f Makefile -kj all", "make --jobs", "ninja", "ninja -C out -k 0 x"]
+)
+def test_a_parallel_tool_without_a_number_gets_ours(command):
+    assert jobs_argument(command.split(), 90) == "-j90"
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["make", "make -fproj", "make -j 4", "make -j --jobs=2", "ninja -vj4", "ninja -t restat", "ninja -- x", "cmake -j"],
+)
+def test_any_other_command_stays_as_it_is(command):
+    assert jobs_argument(command.split(), 90) == ""
+
+
+@pytest.mark.parametrize("line", ["cd /p && /usr/bin/protoc --token zq7", "TOKEN=zq7 gen", "TOKEN=a/zq7 gen"])
+def test_a_units_name_holds_no_argument(line):
+    assert "zq7" not in anonymous_unit(["/bin/sh", "-c", line])
