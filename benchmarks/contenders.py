@@ -33,6 +33,8 @@ class Course:
 
     write_workspace: Callable[[Path], None]
     limit_mb: int | None
+    # The meter's own work on thousands of short processes would be most of what is measured.
+    is_metered: bool = True
 
 
 class Attempt:
@@ -42,7 +44,7 @@ class Attempt:
         shutil.rmtree(folder, ignore_errors=True)
         course.write_workspace(self._workspace)
         self._settle()
-        self._referee = Referee(folder, course.limit_mb or float("inf"))
+        self._referee = Referee(folder, course.limit_mb or float("inf"), course.is_metered)
 
     def fixed(self, jobs: int) -> Measurement:
         return self._conclude(self._pass(self._plain(jobs)))

@@ -19,7 +19,7 @@ from .simulate import NANO
 
 _AMPLE = Course(partial(kernels.write_workspace, kernels=kernels.quickest(20)), limit_mb=None)
 _SHORT_COMPILES = 2000
-_SHORT = Course(partial(kernels.write_short_compiles, count=_SHORT_COMPILES), limit_mb=None)
+_SHORT = Course(partial(kernels.write_short_compiles, count=_SHORT_COMPILES), limit_mb=None, is_metered=False)
 _ACTIONS = 20000
 # As long as TensorFlow's own.
 _UNIT_FOLDER = "bazel-out/aarch64-opt/bin/tensorflow/core/kernels/_objs/some_kernel_library/"

@@ -49,7 +49,8 @@ class Measurement:
 
 
 class Referee:
-    def __init__(self, folder: Path, limit_mb: float) -> None:
+    def __init__(self, folder: Path, limit_mb: float, is_metered: bool) -> None:
+        self._is_metered = is_metered
         self.measurement = Measurement()
         self._folder, self._limit_mb = folder, limit_mb
         # Holds what is left of the limit, as /proc/meminfo would on a board.
@@ -69,7 +70,7 @@ class Referee:
         searched_at = 0.0
         while command.poll() is None:
             self.measurement.seconds = now = time.monotonic() - self._started_at
-            if now > searched_at + _SEARCH_EVERY_S:
+            if self._is_metered and now > searched_at + _SEARCH_EVERY_S:
                 searched_at = now
                 found = processes_of(self._folder)
                 self._launchers_mb = {one: mb for one, mb in self._launchers_mb.items() if one in found}

@@ -2,7 +2,7 @@
 
 from __future__ import absolute_import, division, print_function
 
-from .forecast import Outlook, expected_cpu_s
+from .forecast import Outlook, expected_cpu_s, is_closing
 from .model import Decision
 from .queueing import choose_starts
 
@@ -49,7 +49,7 @@ def decide(sample, profile):
     victims += _choose_victims(others[1:], -sample.slack_mb - sum(action.mb for action in victims))
     evicted = frozenset(action.id for action in victims)
     slack_mb = sample.slack_mb + sum(action.mb for action in victims)
-    if slack_mb < 0:
+    if round(slack_mb) < 0:
         return Decision(frozenset(), evicted, [], hold_server=bool(actions), hopeless=not sample.squeezed)
 
     kept = [action for action in actions if action.id not in evicted]
@@ -104,6 +104,7 @@ def _admit(actions, sample, profile):
     most_slight = int(_SLIGHT_SHARE * sample.slack_mb / _SLIGHT_MB)
     slight = [action for action in actions if takes_a_core(action) and _is_slight(action)][:most_slight]
     awake = [action for action in actions if takes_a_core(action) and action not in slight]
+    awake.sort(key=lambda action: not is_closing(action, profile))
     # One action always runs, fit or not, unless a sleeping one may be about to free its memory.
     least = 1 if all(action.idle_s >= _DORMANT_S for action in asleep) else 0
     outlook = Outlook(sample, profile, sum(action.mb for action in actions), least)

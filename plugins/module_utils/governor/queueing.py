@@ -2,12 +2,12 @@
 
 from __future__ import absolute_import, division, print_function
 
-from .forecast import expected_peak_mb, plain_peak_mb
+from .forecast import expected_cpu_s, expected_peak_mb, plain_peak_mb
 from .model import newborn
 
 MYPY = False
 if MYPY:
-    from typing import List, Tuple  # noqa: F401
+    from typing import List, Optional, Tuple  # noqa: F401
 
     from .forecast import Outlook  # noqa: F401
     from .model import Action, Sample, Waiter  # noqa: F401
@@ -15,6 +15,12 @@ if MYPY:
 
 # A decision tries no more than about this many, spread over all sizes.
 _MOST_TRIED = 16
+# An action is put off if beside those that run it would idle more core time than this share of its own.
+_TOLERATED_IDLING = 0.1
+# A typical small action is this far down the queue.
+_FILLERS_PLACE = 0.7
+# A waiter costs nothing, and the queue is long, so it may be overtaken for longer than a held action.
+_PATIENCE = 4
 
 
 def choose_starts(sample, profile, running, outlook, errands, patience_s):
@@ -27,18 +33,31 @@ def choose_starts(sample, profile, running, outlook, errands, patience_s):
 
     taken, group = {action.id for action in started}, list(running)
     queue = sorted((one for one in sample.waiting if one.id not in taken), key=lambda one: _rank(one, profile))
+    filler_mb = expected_peak_mb(profile.curves.get(queue[int(len(queue) * _FILLERS_PLACE)].unit), profile)
     while queue and len(group) < sample.cores:
-        for waiter in _spread(queue):
-            action = _as_action(waiter, sample, profile)
-            if outlook.may_join(group, action):
-                break
-            if waiter is queue[0] and sample.time - waiter.since > patience_s:
-                return started + group[len(running) :]
-        else:
+        is_overdue = sample.time - queue[0].since > _PATIENCE * patience_s
+        tried = [_as_action(waiter, sample, profile) for waiter in (queue[:1] if is_overdue else _spread(queue))]
+        chosen = _best_beside(group, tried, outlook, profile, filler_mb)
+        if not chosen:
             break
-        group.append(action)
-        queue.remove(waiter)
+        group.append(chosen)
+        queue = [waiter for waiter in queue if waiter.id != chosen.id]
     return started + group[len(running) :]
+
+
+def _best_beside(group, tried, outlook, profile, filler_mb):
+    # type: (List[Action], List[Action], Outlook, Profile, float) -> Optional[Action]
+    """Two big ones that just fit together would leave no room for the other cores. Then the smallest goes instead."""
+    smallest, idle_s = None, outlook.idle_core_s(group, filler_mb)
+    for action in tried:
+        if outlook.may_join(group, action):
+            added_s = (
+                outlook.idle_core_s(group + [action], filler_mb) - idle_s - outlook.idle_core_s([action], filler_mb)
+            )
+            if added_s <= _TOLERATED_IDLING * expected_cpu_s(action, profile):
+                return action
+            smallest = action
+    return smallest
 
 
 def _asked(waiter):

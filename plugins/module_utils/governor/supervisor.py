@@ -279,22 +279,25 @@ class Supervisor:
         due_at = procfs.uptime() + left_s
         if decision.evict or decision.hopeless:
             time.sleep(left_s)
-            left_s = 0
-        while self._desk.listen(left_s):
+            self._desk.listen(0)
+            return
+        while left_s > 0 and self._desk.listen(left_s):
             ended = self._take_ended()
-            if decision.evict or decision.hopeless:
-                return
-            waiting = self._desk.waiting()
-            sample = policy.after(sample, decision, ended | self._ending(), waiting)
-            decision = policy.decide(sample, self.profile)
-            if decision.evict or decision.hopeless:
-                return
-            for pid in decision.run - self._admitted:
-                signals.resume_all(tree.actions.get(pid, []))
-            self._admit(decision)
+            if ended or self._may_start_one(sample, decision):
+                sample = policy.after(sample, decision, ended | self._ending(), self._desk.waiting())
+                decision = policy.decide(sample, self.profile)
+                if decision.evict or decision.hopeless:
+                    return
+                for pid in decision.run - self._admitted:
+                    signals.resume_all(tree.actions.get(pid, []))
+                self._admit(decision)
             left_s = due_at - procfs.uptime()
-            if left_s <= 0:
-                return
+
+    def _may_start_one(self, sample, decision):
+        # type: (Sample, Decision) -> bool
+        """Spares a decision for each of the hundreds that come to wait while the cores are taken."""
+        compiling = [one for one in sample.actions + decision.start if one.can_redo and one.id in self._admitted]
+        return sum(map(policy.takes_a_core, compiling)) < sample.cores
 
     def _take_ended(self):
         # type: () -> Set[int]
