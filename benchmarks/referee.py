@@ -19,6 +19,7 @@ from .traces import Unit
 
 _MEASURE_EVERY_S = 0.1
 _SEARCH_EVERY_S = 0.5
+_YOUNG_S = 3
 _COMPILERS = ("cc1plus", "cicc", "ptxas", "cudafe++")
 
 
@@ -57,8 +58,9 @@ class Referee:
         self.free_file = folder / "free_mb"
         self._started_at = time.monotonic()
         self._processes: set[psutil.Process] = set()
-        # A hundred launchers may wait, and they do not grow, so each is measured once.
+        # A hundred launchers may wait, with their shells. They do not grow, so each is measured once.
         self._launchers_mb: dict[psutil.Process, float] = {}
+        self._seen_at: dict[int, float] = {}
         self._compilers: dict[psutil.Process, str] = {}
         self._sources: dict[psutil.Process, str] = {}
         self._cpu_s: dict[psutil.Process, float] = defaultdict(float)
@@ -72,13 +74,20 @@ class Referee:
             self.measurement.seconds = now = time.monotonic() - self._started_at
             if self._is_metered and now > searched_at + _SEARCH_EVERY_S:
                 searched_at = now
-                found = processes_of(self._folder)
-                self._launchers_mb = {one: mb for one, mb in self._launchers_mb.items() if one in found}
-                self._processes = found - self._launchers_mb.keys()
+                self._search(now)
                 self._record(now)
             self._enforce()
             time.sleep(_MEASURE_EVERY_S)
         return command.returncode
+
+    def _search(self, now: float) -> None:
+        """Only among the young, since the meter takes its CPU time from the contender."""
+        self._seen_at = {pid: self._seen_at.get(pid, now) for pid in psutil.pids()}
+        known = [one for one in self._processes | self._launchers_mb.keys() if one.pid in self._seen_at]
+        young = {pid for pid, seen_at in self._seen_at.items() if now < seen_at + _YOUNG_S} - {one.pid for one in known}
+        found = processes_of(self._folder, young, known)
+        self._launchers_mb = {one: mb for one, mb in self._launchers_mb.items() if one in found}
+        self._processes = found - self._launchers_mb.keys()
 
     def _enforce(self) -> None:
         launchers_mb = sum(self._launchers_mb.values())
@@ -102,10 +111,11 @@ class Referee:
                 self._cpu_s[process] = sum(process.cpu_times()[:2])
                 if process.name() == "nvcc":
                     self._trace(process, ".cu")
-                elif process.name() == "cc1plus" and "nvcc" not in (one.name() for one in process.parents()[:3]):
+                elif process in self._sources or (process.name() == "cc1plus" and not _is_nvccs(process)):
                     self._trace(process, ".cc")
                 elif process.name() == NAME:
-                    self._launchers_mb[process] = process.memory_full_info().pss / 2**20
+                    shells = [one for one in process.parents()[:1] if one.name() == "sh"]
+                    self._launchers_mb.update({one: one.memory_full_info().pss / 2**20 for one in [process, *shells]})
                 elif "python" in process.name():
                     # The two are forks that share most of their pages.
                     governor_mb += process.memory_full_info().pss / 2**20
@@ -127,3 +137,7 @@ class Referee:
         self._compilers.update({one: source for one in family if one.name() in _COMPILERS})
         cpu_s = sum(sum(one.cpu_times()[:4]) for one in family)
         self.measurement.compiles[source].append((cpu_s, resident_mb(family)))
+
+
+def _is_nvccs(compiler: psutil.Process) -> bool:
+    return any(one.name() == "nvcc" for one in compiler.parents())

@@ -126,6 +126,13 @@ def test_a_serial_build_stays_serial(project, govern, argv):
     assert not govern(argv)["failed"]
 
 
+def test_a_make_without_a_bound_is_kept_from_starting_everything(project, govern, tmp_path):
+    names = " ".join(f"{number}.o" for number in range(900))
+    (project.path / "Makefile").write_text(f"all: {names}\n%.o:\n\tgcc -c empty.c -o $@\n")
+    result = govern(["make", "-j"], memory_limit=150)
+    assert (result["failed"], len(list(project.path.glob("*.o"))), result["evictions"]) == (False, 900, [])
+
+
 @pytest.mark.parametrize("python", ["2.7", "3.6"])
 def test_a_boards_python_serves_the_launcher(project, govern, tmp_path, python):
     for name in NAMES[:2]:
@@ -149,7 +156,7 @@ def test_a_unit_that_fits_only_while_gcc_spares_memory_gives_the_same_object_and
 
     for _ in range(2):
         shell("rm one.o", project)
-        result = govern(["ninja"], memory_limit=int(0.93 * plain_mb))
+        result = govern(["ninja"], memory_limit=int(0.88 * plain_mb))
         assert not result["failed"], result["msg"]
         assert objects(project) == plain
         evictions.append(len(result["evictions"]))

@@ -1,9 +1,9 @@
-"""An eviction and a second pass under real releases of each dialect."""
+"""Evictions under real releases of each dialect."""
 
 import pytest
 from lab import bazels
 from support.tasks import run_task
-from support.workspaces import Workspace
+from support.workspaces import Workspace, hungry_source
 
 # Each rests at a size that fits beside the other, long enough for both to get there. It grows slowly, or the governor
 # would see trouble coming and hold the second while it is still small.
@@ -20,8 +20,8 @@ open(sys.argv[1], "w").write("whole")
 OWN_PLATFORM = ["--platforms=//:here", "--host_platform=//:here"]
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
+pytestmark = pytest.mark.slow
+releases = pytest.mark.parametrize(
     ("version", "flags", "spelling"),
     [
         ("0.19.1", [], "--local_resources="),
@@ -33,26 +33,50 @@ OWN_PLATFORM = ["--platforms=//:here", "--host_platform=//:here"]
         ("9.0", OWN_PLATFORM, "--local_resources=memory="),
     ],
 )
+
+
+def task_for(workspace, version, flags):
+    workspace.add('platform(name = "here")')
+    return {
+        "workspace": workspace.path,
+        "targets": ["//:a", "//:b"],
+        "bazel": bazels.release(version),
+        "flags": flags + (bazels.without_registry(version) if version >= "8" else []),
+        "startup_flags": [f"--output_user_root={workspace.path.parent}/bazel"],
+        "state_dir": workspace.path.parent / "state",
+        "memory_limit": "1400M",
+    }
+
+
+@releases
+def test_an_evicted_compile_is_redone_in_its_sandbox_and_no_action_key_changes(tmp_path, version, flags, spelling):
+    workspace = Workspace(tmp_path / "workspace")
+    for name in "ab":
+        (workspace.path / f"{name}.cc").write_text(hungry_source(name, 1900))
+        workspace.add(f'gxx(name = "{name}", src = "{name}.cc")')
+    task = {**task_for(workspace, version, flags), "memory_limit": "2500M"}
+
+    result = run_task("bazel_build", task)
+
+    assert not result["failed"], result["msg"]
+    assert result["evictions"]
+    ((flag, jobs),) = [(one["flags"][0], one["jobs"]) for one in result["passes"]]
+    assert (flag.startswith(spelling), jobs > 30) == (True, True)
+    assert not run_task("bazel_build", {**task, "environment": {"EDGEBUILD_LAUNCHER": "no"}})["changed"]
+
+
+@releases
 def test_an_evicted_action_is_redone_in_a_second_pass_and_an_interruption_loses_nothing(
     tmp_path, version, flags, spelling
 ):
     workspace = Workspace(tmp_path / "workspace")
     (workspace.path / "hog.py").write_text(HOG)
-    workspace.add('platform(name = "here")')
     for name in "ab":
         workspace.run(name, "/usr/bin/python3 hog.py $OUT", ["hog.py"])
     workspace.run("latest", "touch $OUT")
     workspace.run("broken", "false", [":latest"])
     workspace.run("endless", "sleep 100000")
-    task = {
-        "workspace": workspace.path,
-        "targets": ["//:a", "//:b"],
-        "bazel": bazels.release(version),
-        "flags": flags + (bazels.without_registry(version) if version >= "8" else []),
-        "startup_flags": [f"--output_user_root={tmp_path}/bazel"],
-        "state_dir": tmp_path / "state",
-        "memory_limit": "1400M",
-    }
+    task = task_for(workspace, version, flags)
 
     result = run_task("bazel_build", task)
 

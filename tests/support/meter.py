@@ -8,11 +8,12 @@ from contextlib import suppress
 import psutil
 
 
-def processes_of(folder):
-    """Whatever runs in or below a folder or logs there, and all that it started."""
-    found, children = [], defaultdict(list)
-    for process in psutil.process_iter():
+def processes_of(folder, among=None, known=()):
+    """Whatever runs in or below a folder or logs there, and all that it or a known process has started."""
+    found, children = list(known), defaultdict(list)
+    for pid in psutil.pids() if among is None else among:
         with suppress(psutil.Error, OSError):
+            process = psutil.Process(pid)
             place = os.readlink(f"/proc/{process.pid}/fd/2")
             children[process.ppid()].append(process)
             if place.startswith(str(folder)) or process.cwd().startswith(str(folder)):

@@ -28,6 +28,15 @@ def _run(ctx):
     return [DefaultInfo(files = depset([out]))]
 
 run = rule(_run, attrs = {"srcs": attr.label_list(allow_files = True), "command": attr.string()})
+
+def _gxx(ctx):
+    out = ctx.actions.declare_file(ctx.label.name + ".o")
+    arguments = ["-c", ctx.file.src.path, "-o", out.path]
+    options = dict(executable = "/usr/bin/g++", arguments = arguments, use_default_shell_env = True)
+    ctx.actions.run(inputs = [ctx.file.src], outputs = [out], **options)
+    return [DefaultInfo(files = depset([out]))]
+
+gxx = rule(_gxx, attrs = {"src": attr.label(allow_single_file = True)})
 """
 
 
@@ -75,7 +84,7 @@ class Workspace:
         (path / "WORKSPACE").touch()
         (path / "hog.py").write_text(_HOG)
         (path / "run.bzl").write_text(_RUN_RULE)
-        self.add('load(":run.bzl", "run")')
+        self.add('load(":run.bzl", "gxx", "run")')
 
     def add(self, rule):
         with open(self.path / "BUILD", "a") as build:

@@ -59,17 +59,12 @@ def test_clang_gets_no_setting_of_gccs_under_any_name():
     assert (call("cc -c a.c", cc="/usr/lib/llvm-14/bin/clang").sparing, call("clang -c a.c").sparing) == ("", "")
 
 
-@pytest.mark.parametrize(
-    "command", ["make -j", "gmake -f Makefile -kj all", "make --jobs", "ninja", "ninja -C out -k 0 x"]
-)
-def test_a_parallel_tool_without_a_number_gets_ours(command):
+@pytest.mark.parametrize("command", ["ninja", "/usr/bin/ninja-build -C out -k 0 all"])
+def test_a_ninja_without_a_number_gets_ours(command):
     assert jobs_argument(command.split(), 90) == "-j90"
 
 
-@pytest.mark.parametrize(
-    "command",
-    ["make", "make -fproj", "make -j 4", "make -j --jobs=2", "ninja -vj4", "ninja -t restat", "ninja -- x", "cmake -j"],
-)
+@pytest.mark.parametrize("command", ["make", "make -j", "ninja -j 4", "ninja -vj4", "ninja -t restat", "ninja -- x"])
 def test_any_other_command_stays_as_it_is(command):
     assert jobs_argument(command.split(), 90) == ""
 

@@ -15,7 +15,6 @@ def build(job, step):
     if job.record.made_from(step["name"]) == made_from:
         return False
     job.begin(step["name"])
-    # A bare --jobs is given its number where there is a launcher.
     has_launcher = job.supervisor.launcher.serves(step["environment"])
     jobs = step["most_jobs"] or ("" if has_launcher else job.supervisor.sample().cores)
     argv = step["argv"] + [("--jobs=%s" % jobs).rstrip("=")]

@@ -40,7 +40,9 @@ def seconds_until_next_sample(sample, decision, growth_mb_per_s, cost_s):
     """Before the fastest allocators can use up the headroom, whatever that costs."""
     growing = max(1, len(decision.run)) if decision.hold_server else sample.cores
     leeway_mb = max(0, sample.slack_mb) + HEADROOM * sample.resident_mb
-    affordable_s = min(max(cost_s / _SHARE_OF_A_CORE, 0.1), 2)
+    # Launchers say by themselves when a core is free.
+    is_told = sample.waiting and all(action.can_redo for action in sample.actions)
+    affordable_s = min(max(cost_s / _SHARE_OF_A_CORE, 0.25 if is_told else 0.1), 2)
     return min(max(leeway_mb / (growing * growth_mb_per_s), 0.005), affordable_s)
 
 

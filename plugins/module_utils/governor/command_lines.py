@@ -22,8 +22,9 @@ Call = namedtuple("Call", "unit output can_redo sparing")
 _GCC = ("gcc", "g++", "cc", "c++", "gfortran")
 _GNU_LINKERS = ("ld", "ld.bfd", "ld.gold")
 COMPILERS = _GCC + _GNU_LINKERS + ("clang", "clang++", "nvcc", "ld.lld", "mold", "ccache")
+NINJAS = ("ninja", "ninja-build")
 # Each child of these is an action.
-DISPATCHERS = ("make", "gmake", "ninja", "ninja-build")
+DISPATCHERS = NINJAS + ("make", "gmake")
 # Run again, these go on where they stopped.
 _RESUMING = DISPATCHERS + ("cmake", "meson")
 
@@ -50,17 +51,14 @@ def resumes(argv):
 
 def keeps_going(argv):
     # type: (List[str]) -> bool
-    return program_of(argv[0]).startswith("ninja") and bool(re.search(r" -[vn]*k(?! ?1\b)", " ".join(argv)))
+    return program_of(argv[0]) in NINJAS and bool(re.search(r" -[vn]*k(?! ?1\b)", " ".join(argv)))
 
 
 def jobs_argument(argv, jobs):
     # type: (List[str], int) -> str
-    """For make -j and for Ninja, unless they have a number of their own. A plain make stays serial."""
-    program, flags = program_of(argv[0]), " " + " ".join(argv[1:]) + " "
-    if program not in DISPATCHERS or re.search(r" (-[a-z]*j ?\d|--jobs[= ]\d|-- )", flags):
-        return ""
-    is_parallel = " -t" not in flags if "ninja" in program else re.search(r" (-[kswB]*j|--jobs) ", flags)
-    return "-j%d" % jobs if is_parallel else ""
+    """For a Ninja that has no number of its own. make gets none, since it would hand those jobs to cargo and to LTO."""
+    has_its_own = re.search(r" (-[vn]*j|--jobs|-t|-- )", " ".join(argv))
+    return "-j%d" % jobs if program_of(argv[0]) in NINJAS and not has_its_own else ""
 
 
 def compile_call(argv, directory, base, scratch, resolve):

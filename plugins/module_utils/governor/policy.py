@@ -55,7 +55,7 @@ def decide(sample, profile):
     kept = [action for action in actions if action.id not in evicted]
     # The victims still have their memory.
     running, start = _admit(kept, sample._replace(waiting=()) if victims else sample, profile)
-    is_crowded = len(kept) - len(running) > 2 * sample.cores or len(sample.waiting) > MOST_WAITING
+    is_crowded = len(kept) - len(running) > 2 * sample.cores
     is_tight = bool(victims) or slack_mb < _SPAWN_ROOM_MB
     hold_server = (is_tight or is_crowded) and any(action.idle_s < _DORMANT_S for action in running)
     return Decision(frozenset(action.id for action in running), evicted, start, hold_server, hopeless=False)

@@ -50,6 +50,12 @@ def hold(processes):
     _send((process for process in holdable(processes) if process.state != "T"), signal.SIGSTOP)
 
 
+def hold_all(processes):
+    # type: (Iterable[procfs.Process]) -> None
+    """For processes that were read before they were resumed."""
+    _send(holdable(processes), signal.SIGSTOP)
+
+
 def resume(processes):
     # type: (Iterable[procfs.Process]) -> None
     _send((process for process in processes if process.state == "T"), signal.SIGCONT)

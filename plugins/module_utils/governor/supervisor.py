@@ -9,24 +9,23 @@ import os
 import shutil
 import signal
 import sys
-import time
 
 from ..errors import FleetError
 from ..files import make_dirs, write_pieces_atomically
 from . import disk, journal, policy, procfs, profile, signals
 from .cadence import Cadence
 from .command_lines import jobs_argument
+from .enforcer import Enforcer
 from .launcher import outputs, service
-from .launcher.desk import RUNNING, WAITING
 from .log import Log
 from .reporter import Reporter
 from .sampler import Sampler
-from .tree import TreeReader, action_processes, is_dispatcher
+from .tree import TreeReader, action_processes
 
 MYPY = False
 if MYPY:
     import subprocess  # noqa: F401
-    from typing import Any, Callable, Dict, FrozenSet, Iterator, List, Optional, Set, Tuple  # noqa: F401
+    from typing import Any, Callable, Dict, Iterator, List, Optional, Tuple  # noqa: F401
 
     from .dead_mans_switch import DeadMansSwitch  # noqa: F401
     from .model import Action, Decision, Sample  # noqa: F401
@@ -51,8 +50,6 @@ class Supervisor:
         self.profile = profile.Profile()
         self.log = Log(state.log, state.earlier_log)
         self.launcher = service.Launcher(state, run_id, tool, self.note)
-        # Of the latest command: those that no launcher redoes, so that the build tool sees them fail.
-        self.evicted = []  # type: List[Action]
         self.exit_code = None  # type: Optional[int]
         self.peak_mb = 0.0
         self._tool = tool
@@ -60,15 +57,20 @@ class Supervisor:
         self._desk = self.launcher.desk
         self._cadence = Cadence()
         self._reader = TreeReader(tool, [os.getppid(), os.getpid()], own=[os.getppid(), os.getpid()])
+        self._enforcer = Enforcer(self._reader, self._desk, self.note)
         self._sampler = Sampler(tool, limit_mb)
         self._child = None  # type: Optional[subprocess.Popen[bytes]]
-        self._admitted = frozenset()  # type: FrozenSet[int]
-        self._dying = set()  # type: Set[int]
         self._started_at = self._reported_at = self._saved_at = procfs.uptime()
         self._reporter = Reporter(state.progress, self._started_at)
         self.progress = self._reporter.progress
         self._evictions = 0
         self._terminated = False
+
+    @property
+    def evicted(self):
+        # type: () -> List[Action]
+        """The latest command's actions that it has seen fail because they were evicted."""
+        return self._enforcer.evicted
 
     def run(self, job):
         # type: (Callable[[Supervisor], Dict[str, Any]]) -> None
@@ -118,9 +120,9 @@ class Supervisor:
         shutil.rmtree(self.state.tmp, ignore_errors=True)
         make_dirs(self.state.tmp)
         self.log.skip_to_end()
-        self.exit_code, self.evicted = None, []
+        self.exit_code, self._enforcer.evicted = None, []
         self._tool.notice(argv, directory)
-        jobs = policy.look_ahead(self.sample())
+        jobs = self._enforcer.most_waiting = policy.look_ahead(self.sample())
         self.launcher.open(directory, jobs)
         more = jobs_argument(argv, jobs) if self.launcher.serves(environment) else ""
         try:
@@ -157,17 +159,17 @@ class Supervisor:
         # type: () -> Iterator[Tuple[Sample, Decision]]
         """Govern the started command until it exits, giving the caller a turn after every decision."""
         while not self._has_exited():
-            tree = self._read()
+            tree = self._enforcer.read()
             sample = self.sample(tree)
             self.profile.observe(sample.actions)
             decision = policy.decide(sample, self.profile)
-            self._apply(decision, sample, tree)
+            for action in self._enforcer.apply(decision, sample, tree, self.profile):
+                self._record_eviction(action)
             self._look_after(tree, sample.time)
             self._report(sample, decision)
             yield sample, decision
-            self._serve(sample, decision, tree)
-        self._take_ended()
-        tree = self._read()
+            self._enforcer.serve(self._cadence.pause_s(sample, decision), decision, sample, tree, self.profile)
+        tree = self._enforcer.read()
         signals.resume(tree.servers + tree.others)
         if self.exit_code:
             disk.check(self.state.path)
@@ -176,7 +178,7 @@ class Supervisor:
     def standing_still(self):
         # type: () -> Iterator[None]
         """For work that may block: nothing grows or writes unwatched. The next decision resumes the actions."""
-        tree = self._read()
+        tree = self._enforcer.read()
         self._switch.update(tree)
         signals.hold(tree.servers + tree.others + action_processes(tree))
         try:
@@ -186,16 +188,16 @@ class Supervisor:
 
     def sample(self, tree=None):
         # type: (Optional[Tree]) -> Sample
-        tree = tree or self._read()
+        tree = tree or self._enforcer.read()
         self._switch.update(tree)
-        sample = self._sampler.sample(tree, self._admitted, self._ending(), self._desk.turns)
+        sample = self._sampler.sample(tree, self._enforcer.admitted, self._enforcer.ending(), self._desk.turns)
         self.peak_mb = max(self.peak_mb, sample.resident_mb)
         return sample
 
     def has_hooked_server(self):
         # type: () -> bool
         """Whether the tool's server starts its actions through the launcher."""
-        servers = self._read().servers
+        servers = self._enforcer.read().servers
         return bool(servers and self.launcher.hook) and procfs.maps_a_file_in(servers[0].pid, self.state.launcher)
 
     def note(self, text):
@@ -203,13 +205,10 @@ class Supervisor:
         sys.stderr.write("INFO: edgebuild: %s\n" % text)
         sys.stderr.flush()
 
-    def evict(self, action, for_good=False):
-        # type: (Action, bool) -> None
-        if for_good or not self._desk.expect_eviction(action.id):
-            self._desk.forbid_redo(action.id)
-            self._dying.add(action.id)
-            self.evicted.append(action)
-        signals.evict(self._read().actions.get(action.id, []))
+    def evict_for_good(self, action):
+        # type: (Action) -> None
+        self.profile.cut_short(action)
+        self._enforcer.evict(action, for_good=True)
 
     def interrupt(self):
         # type: () -> None
@@ -232,84 +231,9 @@ class Supervisor:
         finally:
             disk.release_reserve(self.state.reserve)
 
-    def _read(self):
-        # type: () -> Tree
-        tree = self._reader.read({pid for pid, turn in self._desk.turns.items() if turn.state == WAITING})
-        self._desk.requeue(lambda pid: any(process.state != "Z" for process in tree.actions.get(pid, [])[1:]))
-        return tree
-
-    def _ending(self):
-        # type: () -> Set[int]
-        """The actions of which nothing is to run on: the evicted, and the launchers between two attempts."""
-        return self._dying | {pid for pid, turn in self._desk.turns.items() if turn.state != RUNNING}
-
-    def _apply(self, decision, sample, tree):
-        # type: (Decision, Sample, Tree) -> None
-        victims = [action for action in sample.actions if action.id in decision.evict]
-        self._dying &= set(tree.actions)
-        for pid in self._ending().intersection(tree.actions):
-            # Its wrapper may not have started anything yet when it was evicted.
-            signals.evict(tree.actions[pid])
-        for action in sample.actions:
-            # Recording an eviction may block for long, and nothing may grow unwatched meanwhile.
-            (signals.resume if action.id in decision.run and not victims else signals.hold)(tree.actions[action.id])
-        tools = tree.servers + list(filter(is_dispatcher, tree.others))
-        (signals.hold if decision.hold_server else signals.resume)(tools)
-        # These may have been held as actions, just before a launcher appeared among them.
-        signals.resume(process for process in tree.others + tree.parked if not is_dispatcher(process))
-        self._admit(decision)
-        for action in victims:
-            self.profile.cut_short(action, policy.has_outgrown(action, sample))
-            self.evict(action)
-        for action in victims:
-            self._record_eviction(action, action not in self.evicted)
-
-    def _admit(self, decision):
-        # type: (Decision) -> None
-        self._admitted = decision.run.union(action.id for action in decision.start)
-        for action in decision.start:
-            if action.is_sparing:
-                self.note("%s does not fit in RAM, so its compiler is set to spare memory" % action.unit)
-            self._desk.start(action.id, action.is_sparing)
-
-    def _serve(self, sample, decision, tree):
-        # type: (Sample, Decision, Tree) -> None
-        """Until the next sample is due, a core that a launcher gives back is filled at once, by the last sample."""
-        left_s = self._cadence.pause_s(sample, decision)
-        due_at = procfs.uptime() + left_s
-        if decision.evict or decision.hopeless:
-            time.sleep(left_s)
-            self._desk.listen(0)
-            return
-        while left_s > 0 and self._desk.listen(left_s):
-            ended = self._take_ended()
-            if ended or self._may_start_one(sample, decision):
-                sample = policy.after(sample, decision, ended | self._ending(), self._desk.waiting())
-                decision = policy.decide(sample, self.profile)
-                if decision.evict or decision.hopeless:
-                    return
-                for pid in decision.run - self._admitted:
-                    signals.resume_all(tree.actions.get(pid, []))
-                self._admit(decision)
-            left_s = due_at - procfs.uptime()
-
-    def _may_start_one(self, sample, decision):
-        # type: (Sample, Decision) -> bool
-        """Spares a decision for each of the hundreds that come to wait while the cores are taken."""
-        compiling = [one for one in sample.actions + decision.start if one.can_redo and one.id in self._admitted]
-        return sum(map(policy.takes_a_core, compiling)) < sample.cores
-
-    def _take_ended(self):
-        # type: () -> Set[int]
-        ended = self._desk.take_ended()
-        for pid, succeeded in ended:
-            if not succeeded:
-                self.profile.abandon(pid)
-        return {pid for pid, dummy in ended}
-
-    def _record_eviction(self, action, is_redone):
-        # type: (Action, bool) -> None
-        sequel = "it runs again when it fits" if is_redone else "the next pass redoes it"
+    def _record_eviction(self, action):
+        # type: (Action) -> None
+        sequel = "the next pass redoes it" if action in self.evicted else "it runs again when it fits"
         self.note("evicted %s at %d MB; %s" % (action.unit or "an action", action.mb, sequel))
         self._evictions += 1
         if self._evictions <= _MOST_RECORDED_EVICTIONS:
@@ -325,8 +249,6 @@ class Supervisor:
                 self.log.rotate()
         if now > self._saved_at + _SAVE_PROFILE_EVERY_S:
             self.save_profile()
-        # After our own eviction the running actions finish, so that each pass gets something done.
-        signals.cut_short_failed(tree, with_running=not self.evicted)
         self._tool.tend(tree.servers, now)
         self._desk.tend(now)
 

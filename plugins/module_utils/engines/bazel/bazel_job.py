@@ -284,8 +284,7 @@ class _Build:
             self._supervisor.kill_everything()
             return does_not_fit("Bazel itself", sample.resident_mb, sample, limit_mb, "jvm_heap")
         if action not in self._supervisor.evicted:
-            self._profile.cut_short(action)
-            self._supervisor.evict(action, for_good=True)
+            self._supervisor.evict_for_good(action)
         error = self._await_error_about(action.unit, sample.time + _ERROR_PATIENCE_S)
         name = target_of(action.unit) or label_in(error) or action.unit or "An action"
         kind = "linker_oom" if error and ": Linking " in error[0] else "compiler_oom"

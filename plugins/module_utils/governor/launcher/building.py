@@ -36,7 +36,8 @@ def build(folder, address, names, heirs):
     library = ["-shared", "-fPIC", "-o", hook, "-ldl"]
     for text, flags in ((source.HOOK, library), (source.LAUNCHER, ["-o", launcher])):
         programs.run(compiling + flags, "The launcher does not compile", variables=variables, answer=defined + text)
-    trial = programs.attempt([launcher], variables={"LD_PRELOAD": hook})
+    # The record of unfinished outputs needs links.
+    trial = programs.attempt(["sh", "-c", 'ln -sf "$0" "$0.link" && "$0"', launcher], variables={"LD_PRELOAD": hook})
     if trial.status or trial.errors:
         raise FleetError("The launcher does not run from %s: %s" % (folder, trial.errors.strip()))
     return hook

@@ -115,19 +115,16 @@ class Desk:
             turn.record = self._outputs.begin(turn.call.output)
         _say(turn, source.RUN + raw(turn.call.sparing if is_sparing else ""))
 
-    def expect_eviction(self, pid):
-        # type: (int) -> bool
+    def expect_eviction(self, pid, for_good):
+        # type: (int, bool) -> bool
         """Says whether the launcher will run its command again."""
         turn = self.turns.get(pid)
-        if not (turn and turn.state == RUNNING and turn.call.can_redo):
-            return False
-        turn.state = EVICTED
-        return True
-
-    def forbid_redo(self, pid):
-        # type: (int) -> None
-        if pid in self.turns and self.turns[pid].state == RUNNING:
-            self.turns[pid].call = self.turns[pid].call._replace(can_redo=False)
+        if turn and turn.state == RUNNING and for_good:
+            turn.call = turn.call._replace(can_redo=False)
+        elif turn and turn.state == RUNNING and turn.call.can_redo:
+            turn.state = EVICTED
+            return True
+        return False
 
     def requeue(self, has_processes):
         # type: (Callable[[int], bool]) -> None

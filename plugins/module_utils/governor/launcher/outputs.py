@@ -22,7 +22,7 @@ from .. import procfs
 
 MYPY = False
 if MYPY:
-    from typing import Iterable, List, Optional  # noqa: F401
+    from typing import List, Optional, Tuple  # noqa: F401
 
     from ..state_dir import StateDir  # noqa: F401
 
@@ -67,6 +67,7 @@ class Outputs:
         # type: () -> None
         if self._syncer:
             self._syncer.join()
+        self._unsynced = []
 
 
 def discard(record, written_by=float("inf")):
@@ -110,12 +111,15 @@ def _version(path):
 
 
 def _read(record):
-    # type: (str) -> List[str]
-    return str(to_native(os.readlink(raw(record)), errors="surrogate_or_strict")).split(" ", 1)
+    # type: (str) -> Tuple[str, str]
+    """A record that a power cut has damaged names no file."""
+    text = os.readlink(raw(record)) if os.path.islink(record) else b""
+    before, dummy, path = to_native(text, errors="surrogate_or_strict").partition(" ")
+    return before, path
 
 
 def _sync_and_forget(records):
-    # type: (Iterable[str]) -> None
+    # type: (List[str]) -> None
     devices = set()
     for record in records:
         try:

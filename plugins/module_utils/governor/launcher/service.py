@@ -45,7 +45,7 @@ class Launcher:
         if environment.get(SWITCH, "").lower() in ("0", "no", "false", "off"):
             return False
         if not (self.hook or self._has_failed):
-            names = command_lines.COMPILERS + command_lines.DISPATCHERS + self._tool.wrapper_names
+            names = command_lines.COMPILERS + command_lines.NINJAS + self._tool.wrapper_names
             try:
                 self.hook = building.build(self._state.launcher, self._address, names, self._tool.server_starters)
             except FleetError as error:
@@ -55,7 +55,7 @@ class Launcher:
 
     def open(self, base, jobs):
         # type: (str, int) -> None
-        """Units are named from the folder `base`, and a parallel make or Ninja may start that many `jobs`."""
+        """Units are named from the folder `base`, and Ninja may start that many `jobs`."""
         self._base, self._jobs = real(base), jobs
         self.desk.open()
 
