@@ -25,9 +25,9 @@ def race_table(race: dict[str, Measurement], cores: int, limit_mb: int) -> str:
                 name,
                 f"{one.seconds:.0f} s" if one.finished else f"dies at {one.seconds:.0f} s",
                 f"{speed_up:.2f}x" if one.finished else "",
+                f"{speed_up * one.compile_s / race[best].compile_s:.2f}x" if one.finished else "",
                 f"{(predicted[best] or 0) / simulated:.2f}x" if simulated else "dies",
                 f"{one.timeline[-1][2] / one.seconds:.2f}",
-                f"{one.compile_s / one.seconds:.2f}" if one.finished else "",
                 str(one.passes),
                 str(len(one.killed)),
             ]
@@ -35,9 +35,9 @@ def race_table(race: dict[str, Measurement], cores: int, limit_mb: int) -> str:
     headings = [
         "Time",
         "Speed-up",
+        "At equal compiler speed",
         "Simulated",
         "Busy cores",
-        "On compiles that were kept",
         "Passes",
         "Killed by the meter",
     ]

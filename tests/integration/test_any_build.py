@@ -128,7 +128,7 @@ def test_a_serial_build_stays_serial(project, govern, argv):
 
 def test_a_make_without_a_bound_is_kept_from_starting_everything(project, govern, tmp_path):
     names = " ".join(f"{number}.o" for number in range(900))
-    (project.path / "Makefile").write_text(f"all: {names}\n%.o:\n\tgcc -c empty.c -o $@\n")
+    (project.path / "Makefile").write_text(f".PHONY: all\nall: {names}\n%.o:\n\tgcc -c empty.c -o $@\n")
     result = govern(["make", "-j"], memory_limit=150)
     assert (result["failed"], len(list(project.path.glob("*.o"))), result["evictions"]) == (False, 900, [])
 
