@@ -17,7 +17,7 @@ from .referee import Measurement
 from .tables import table
 from .traces import NVCC
 
-LIMIT_MB = 1000
+LIMIT_MB = 600
 _KERNELS = [
     "argsort.cu",
     "binbcast.cu",
@@ -76,7 +76,7 @@ def main() -> None:
     if arguments.traces:
         write_traces(found["fixed-1"])
     expected, rows = code_in(race.folder / "fixed-1"), []
-    for name, one in (found | race.governed(course)).items():
+    for name, one in {**found, "governed": race.measure("governed", course, "governed")}.items():
         run = journal.read(str(race.folder / name / "state/journal.jsonl"))
         same = sum(code == expected[file] for file, code in code_in(race.folder / name).items())
         ending = f"{one.seconds:.0f} s" if one.finished else f"dies at {one.killed[0][0]:.0f} s"

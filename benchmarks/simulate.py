@@ -20,9 +20,9 @@ BOARDS = {
     "4 cores, 1,400 MB and 4 GB of USB swap (a 2 GB board)": (Board(4, 1400, swap_mb=4096), GCC),
     "6 cores, 6,000 MB": (Board(6, 6000), GCC),
     "12 cores, 28,000 MB (a 32 GB board)": (Board(12, 28000), GCC),
-    "nvcc: 4 cores, 1,400 MB": (Board(4, 1400), NVCC),
+    "nvcc: 4 cores, 1,000 MB": (Board(4, 1000), NVCC),
 }
-COPIES = {GCC: 4, NVCC: 20}
+COPIES = {GCC: 4, NVCC: 10}
 SEEDS = 5
 
 

@@ -90,7 +90,8 @@ def test_limits_go_down_when_another_program_takes_half_the_ram_and_then_back_up
     controller = trial.begin()
     wait_for_running(trial, controller, 2)
 
-    end_other_program = start_other_program(trial, MEMORY_MB // 2)
+    # Without Bazel's server, that much more is free.
+    end_other_program = start_other_program(trial, MEMORY_MB // 2 + (0 if trial.tool == "bazel" else 200))
     wait_for_running(trial, controller, 1)
     end_other_program()
     wait_for_running(trial, controller, 2)
