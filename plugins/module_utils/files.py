@@ -18,7 +18,7 @@ if MYPY:
 
 
 def read_text(path):
-    # type: (str) -> Optional[str]
+    # type: (Union[str, bytes]) -> Optional[str]
     """The file's content, or None where it is missing or unreadable."""
     try:
         with open(path, "rb") as stream:

@@ -47,7 +47,8 @@ class JobAction(FleetAction):
             return run(arguments, wrap_async=self._task.async_val)
         if (result := run({**arguments, "wait_seconds": 3})).get("running"):
             self._mention_unwatched_hosts(task_vars)
-            state_dir, label = posixpath.dirname(result["log"]), arguments.get("label") or "bazel"
+            program = posixpath.basename(str((arguments.get("argv") or ["bazel"])[0]))
+            state_dir, label = posixpath.dirname(result["log"]), arguments.get("label") or program
             wait_for_job(self, shlex.quote(result["python"]), state_dir, label)
             result = run({**arguments, "run_id": result["run_id"]})
         _mention_heat(host, result)

@@ -182,10 +182,59 @@ def test_an_evicted_generator_takes_a_new_pass_and_its_half_output_is_not_kept(p
     assert shell("cat *.out", project) == "begun\nwhole\n" * len(NAMES)
 
 
+GENERATOR = """\
+import time
+print("first", flush=True); kept = b"x" * (120 << 20); time.sleep(2)
+more = b"y" * (380 << 20); time.sleep(0.3); print("second")
+"""
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        ".PRECIOUS: %.txt\n%.txt:\n\tpython3 generate.py > $@",
+        "%.txt:\n\t-python3 generate.py > $@",
+        "%.txt:\n\ttest -e $*.part || python3 generate.py > $*.part\n\tcp $*.part $@",
+        "%.txt:\n\t$(MAKE) -f shell.mk $@",
+    ],
+    ids=["precious", "ignored", "part", "shell"],
+)
+def test_make_never_builds_on_half_an_evicted_generators_output(project, govern, rules):
+    (project.path / "generate.py").write_text(GENERATOR)
+    (project.path / "shell.mk").write_text("SAID := $(shell python3 generate.py)\n%.txt:\n\techo $(SAID) > $@\n")
+    (project.path / "Makefile").write_text(f".PHONY: all\nall: a.txt b.txt\n{rules}\n")
+    result = govern(["make", "-j"], memory_limit=600)
+    assert not result["failed"], result["msg"]
+    assert result["evictions"]
+    assert shell("cat a.txt b.txt", project).split() == ["first", "second"] * 2
+
+
+def test_two_recipes_that_talk_through_a_pipe_finish_in_little_memory(project, govern):
+    talking = "import sys; kept = b'x' * (60 << 20); pipe = open('fifo', sys.argv[1] + 'b')\n"
+    talking += "for _ in range(300): pipe.read(65536) if sys.argv[1] == 'r' else pipe.write(kept[:65536])\n"
+    (project.path / "talk.py").write_text(talking)
+    shell("mkfifo fifo", project)
+    for role in "rw":
+        project.rule(role, f"python3 talk.py {role}")
+    assert not govern(["make", "-j"], memory_limit=250)["failed"]
+
+
+def test_a_task_that_joins_a_build_gets_the_sources_as_they_are_then(project, govern):
+    project.rule("out", "cp -p in out; touch copied; until [ -e gate ]; do sleep 0.1; done", ["in"])
+    shell("echo old > in", project)
+    govern(["make"], state="started")
+    shell("until [ -e copied ]; do sleep 0.1; done; sleep 0.1; echo new > in", project)
+    run_id = govern(["make"], state="started")["run_id"]
+    shell("touch gate", project)
+    result = govern(["make"], run_id=run_id)
+    assert (result["failed"], shell("cat out", project)) == (False, "new\n")
+
+
 def test_a_script_is_not_run_twice_for_an_evicted_generator(project, govern):
     for name in NAMES:
         project.hog(name, 660)
     result = govern(["sh", "-c", "echo ran >> ran; make -j"], memory_limit=LIMIT_MB)
+    assert "Call the tool directly" in result["msg"]
     assert (result["diagnosis"]["memory"], shell("cat ran", project)) == (True, "ran\n")
 
 
@@ -221,7 +270,8 @@ def test_a_compiler_behaves_as_it_does_without_the_launcher(project, govern):
         echo 'A B' | gcc -E -P -DA=read -
         cat main.c | gcc -xc - -o piped && ./piped
         bash -c 'gcc -xc <(cat main.c) -o substituted' && ./substituted
-        gcc -fsanitize=address main.c -o 'a $b' && './a $b'
+        gcc -fsanitize=address main.c -o 'a $b' && ASAN_OPTIONS=$OPTIONS './a $b'
+        ldd piped | grep -c hook
         gcc -c missing.c -o main.c 2>&1; echo $? $(wc -l < main.c)
         gcc -wrapper sh,-c,'echo $LD_PRELOAD' -S main.c
         no-such-gcc -c main.c 2>&1; echo $?
@@ -229,7 +279,7 @@ def test_a_compiler_behaves_as_it_does_without_the_launcher(project, govern):
         timeout 0.5 gcc -wrapper sh,-c,'exec sleep 2' -S main.c; echo $?
     """
     (project.path / "script").write_text(script)
-    plain = shell("LD_PRELOAD=libm.so.6 ASAN_OPTIONS=verify_asan_link_order=0 sh script", project)
+    plain = shell("LD_PRELOAD=libm.so.6 OPTIONS=verify_asan_link_order=0 sh script", project)
     assert not govern(["sh", "-c", "sh script > said"], environment={"LD_PRELOAD": "libm.so.6"})["failed"]
     assert shell("cat said", project) == plain
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from plugins.module_utils.governor.command_lines import anonymous_unit, compile_call, jobs_argument
+from plugins.module_utils.governor.command_lines import anonymous_unit, compile_call, jobs_argument, with_response_files
 
 
 def call(command, directory="/p/build", cc="/usr/bin/gcc-12"):
@@ -30,23 +30,30 @@ def test_a_compile_or_link_is_named_after_its_output(command, unit):
 
 @pytest.mark.parametrize(
     "command",
-    ["gcc -v", "gcc -dumpmachine", "g++ -E a.cc -o a.ii", "gcc -MM a.c", "gcc -xc -c - -o a.o", "gcc -S a.c -o -"]
-    + [
-        "gcc -xc /dev/fd/63 -o a",
-        "gcc -S a.c -o /dev/stdout",
-        "build-gcc --prefix /opt -o result",
-        "gcc-ar rc a.a a.o",
-    ],
+    ["gcc -v", "gcc -dumpmachine", "g++ -E a.cc -o a.ii", "gcc -MM a.c", "gcc -S a.c -o -", "gcc -S a.c -o /dev/stdout"]
+    + ["build-gcc --prefix /opt -o result", "gcc-ar rc a.a a.o"],
 )
-def test_what_cannot_be_run_twice_or_compiles_nothing_does_not_wait(command):
+def test_what_compiles_into_no_file_does_not_wait(command):
     assert call(command) is None
 
 
 @pytest.mark.parametrize(
-    "command", ["gcc -c a.c -o /dev/null", "gcc -c a.c b.c", "gcc @all.rsp", "gcc -fsyntax-only a.c"]
+    ("command", "outputs", "can_redo"),
+    [
+        ("gcc -c a.c -o /dev/null", [], True),
+        ("gcc -fsyntax-only a.c", [], True),
+        ("gcc -c a.c sub/b.c", ["/p/build/a.o", "/p/build/b.o"], True),
+        ("gcc -xc -c - -o a.o", ["/p/build/a.o"], False),
+        ("gcc -xc -c /dev/fd/63 -o a.o", ["/p/build/a.o"], False),
+    ],
 )
-def test_no_file_is_guessed_to_be_an_output(command):
-    assert call(command).output == ""
+def test_every_output_is_known_and_a_pipe_is_not_read_twice(command, outputs, can_redo):
+    assert call(command)[1:3] == (outputs, can_redo)
+
+
+def test_a_response_file_is_read_as_gcc_does():
+    words = with_response_files(["g++", "@args"], {"args": '-c a.cc\n-o "my dir"/a\\ b.o'}.get)
+    assert compile_call(words, "/p", "/p", "/tmp", str).outputs == ["/p/my dir/a b.o"]
 
 
 def test_pips_compiles_have_the_same_name_in_each_temporary_folder():

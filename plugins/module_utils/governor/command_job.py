@@ -5,8 +5,9 @@ from __future__ import absolute_import, division, print_function
 import os
 import re
 
-from ..diagnosis.engine import diagnose
+from ..diagnosis.engine import diagnose, for_kind
 from ..files import expand
+from . import journal
 from .command_lines import resumes
 from .failures import does_not_fit, failure
 from .policy import look_ahead
@@ -19,6 +20,7 @@ if MYPY:
     from .supervisor import Supervisor  # noqa: F401
 
 _LAST_LINES = 8
+_EXIT_KILLED = 137
 _MOST_FRUITLESS_PASSES = 4
 # Ninja's count of finished and of all actions.
 _COUNTS = re.compile(r"(?m)^ *\[(\d+)/(\d+)\] ")
@@ -35,7 +37,8 @@ def run(supervisor, request):
 
     unwritten = [pattern for pattern, old in before.items() if not _versions(request["chdir"], pattern) - old]
     if supervisor.exit_code:
-        raise _failure(supervisor, "%s failed with exit code %d." % (label, supervisor.exit_code))
+        killed = ", which means that it was killed" if supervisor.exit_code == _EXIT_KILLED else ""
+        raise _failure(supervisor, "%s failed with exit code %d%s." % (label, supervisor.exit_code, killed))
     if unwritten:
         raise _failure(supervisor, "%s exited with 0 but did not write %s." % (label, ", ".join(sorted(unwritten))))
     return {"changed": True}
@@ -51,14 +54,27 @@ def _run_passes(supervisor, request, label):
         supervisor.start(request["argv"], request["chdir"], request["environment"])
         sample = _govern(supervisor, label, may_evict=resumes(request["argv"]))
         if not supervisor.evicted:
+            if _goes_on_for_a_joiner(supervisor, request, label):
+                continue
             return
         fruitless, number = 0 if supervisor.profile.finished > finished_before else fruitless + 1, number + 1
         if fruitless >= _MOST_FRUITLESS_PASSES:
-            raise _too_big(supervisor, sample, label)
+            raise _cannot_redo(supervisor, label)
         reason = "%d action(s) were evicted for lack of memory" % len(supervisor.evicted)
         began_s = supervisor.record("pass", jobs=look_ahead(sample), flags=[], heap_mb=0, reason=reason)
         supervisor.note("pass %d (%s)" % (number, reason))
         supervisor.progress.update(stage="pass %d" % number, pass_began_s=began_s)
+
+
+def _goes_on_for_a_joiner(supervisor, request, label):
+    # type: (Supervisor, Dict[str, Any], str) -> bool
+    """A task that joins the run expects a build of the sources as they are then."""
+    if supervisor.exit_code or not os.path.exists(supervisor.state.joined):
+        return False
+    os.remove(supervisor.state.joined)
+    if not resumes(request["argv"]):
+        journal.warn(supervisor.state.journal, "%s was running already, so it may have missed later edits." % label)
+    return resumes(request["argv"])
 
 
 def _govern(supervisor, label, may_evict):
@@ -69,7 +85,7 @@ def _govern(supervisor, label, may_evict):
         tightest = min(tightest, sample, key=lambda one: one.slack_mb)
         if decision.hopeless or (supervisor.evicted and not may_evict):
             supervisor.interrupt()
-            raise _too_big(supervisor, sample, label, decision.hopeless)
+            raise _too_big(supervisor, sample, label) if decision.hopeless else _cannot_redo(supervisor, label)
         if sample.time >= counted_at + 1:
             counted_at = sample.time
             for done, total in _COUNTS.findall(supervisor.log.tail())[-1:]:
@@ -78,11 +94,19 @@ def _govern(supervisor, label, may_evict):
     return tightest
 
 
-def _too_big(supervisor, sample, label, is_alone=False):
-    # type: (Supervisor, Sample, str, bool) -> Exception
+def _cannot_redo(supervisor, label):
+    # type: (Supervisor, str) -> Exception
+    victim = supervisor.evicted[0]
+    cause = "%s ran out of memory, and %s was ended at %d MB for it." % (label, victim.unit or "an action", victim.mb)
+    remedy = "Only make, ninja, cmake and meson are run again for that. Call the tool directly, or give it fewer jobs."
+    return failure(cause, dict(for_kind("compiler_oom", [cause]), remedy=remedy))
+
+
+def _too_big(supervisor, sample, label):
+    # type: (Supervisor, Sample, str) -> Exception
     action = max(sample.actions, key=lambda one: one.mb) if sample.actions else None
     whole_mb = sample.resident_mb + sample.swapped_mb
-    if not (action and is_alone and 2 * action.mb > whole_mb):
+    if not (action and 2 * action.mb > whole_mb):
         return does_not_fit(label, whole_mb, sample, supervisor.limit_mb, "compiler_oom")
     supervisor.profile.cut_short(action)
     is_link = action.can_redo and not re.search(r"\.(o|obj|lo|s|ptx|cubin|gch|pch)$", action.unit)

@@ -14,10 +14,10 @@ if MYPY:
     from typing import Callable, List, Optional  # noqa: F401
 
 # What waits for a turn.
-#   output: the file that it writes, where no build tool sees to it that a half-written one is not kept; or ""
+#   outputs: the files that it writes, where no build tool sees to it that a half-written one is not kept
 #   can_redo: running it again after an eviction is as good as running it once
 #   sparing: an argument with which it takes less memory and gives the same code; or ""
-Call = namedtuple("Call", "unit output can_redo sparing")
+Call = namedtuple("Call", "unit outputs can_redo sparing")
 
 _GCC = ("gcc", "g++", "cc", "c++", "gfortran")
 _GNU_LINKERS = ("ld", "ld.bfd", "ld.gold")
@@ -31,8 +31,9 @@ _RESUMING = DISPATCHERS + ("cmake", "meson")
 _COLLECT_EARLY = "--param=ggc-min-expand=20"
 _SOURCE = re.compile(r"[^-].*\.(c|cc|cpp|cxx|c\+\+|C|cu|m|mm|s|S|sx|i|ii|[fF](\d\d|or)?)$")
 _LINKED = re.compile(r"[^-].*\.(o|obj|a|so)$|@")
-# These print their result, or read what cannot be read twice.
-_NOT_A_COMPILE = re.compile(r"(-|-E|-M|-MM|-###|--?dryrun|--version|--help|-o-|(-o)?/(dev/(?!null$)|proc/).*)$")
+_PRINTS_ITS_RESULT = re.compile(r"(-E|-M|-MM|-###|--?dryrun|--version|--help|-o-)$")
+_STREAM = re.compile(r"-$|/dev/(?!null$)|/proc/")
+_WORD = re.compile(r"""(?:\\.|"[^"]*"|'[^']*'|\S)+""")
 _MAKES_NO_LINK = frozenset(["-c", "-S", "-dc", "-ptx", "-cubin", "-fatbin", "--compile", "-fsyntax-only"])
 
 
@@ -64,18 +65,32 @@ def jobs_argument(argv, jobs):
 def compile_call(argv, directory, base, scratch, resolve):
     # type: (List[str], str, str, str, Callable[[str], str]) -> Optional[Call]
     """Of a compile or a link in `directory`. Units are named from `base`. Nothing in `scratch` outlasts the run."""
-    output = _output_of(argv)
-    if program_of(argv[0]) not in COMPILERS or output is None:
+    outputs = _outputs_of(argv[1:]) if program_of(argv[0]) in COMPILERS else None
+    if outputs is None or any(map(_STREAM.match, outputs)):
         return None
-    path = os.path.normpath(os.path.join(directory, output))
-    if not output or path == os.devnull:
-        return Call(anonymous_unit(argv), "", True, sparing_argument(argv, resolve))
-    if is_within(path, scratch):
+    paths = [os.path.normpath(os.path.join(directory, output)) for output in outputs if output != os.devnull]
+    if not paths:
+        unit = anonymous_unit(argv)
+    elif is_within(paths[0], scratch):
         # pip and others build in a folder with a new name each time.
-        unit, path = os.path.basename(output) if os.path.isabs(output) else output, ""
+        unit, paths = os.path.basename(outputs[0]) if os.path.isabs(outputs[0]) else outputs[0], []
     else:
-        unit = os.path.relpath(path, base) if is_within(path, base) else path
-    return Call(unit, path, True, sparing_argument(argv, resolve))
+        unit = os.path.relpath(paths[0], base) if is_within(paths[0], base) else paths[0]
+    # What comes from a pipe cannot be read twice.
+    can_redo = not any(map(_STREAM.match, argv[1:]))
+    return Call(unit, paths, can_redo, sparing_argument(argv, resolve) if can_redo else "")
+
+
+def with_response_files(argv, read):
+    # type: (List[str], Callable[[str], str]) -> List[str]
+    """Each @FILE stays, with its words after it."""
+    words = []
+    for word in argv:
+        text = read(word[1:]) if word.startswith("@") and not _STREAM.match(word[1:]) else ""
+        words += [word] + [
+            re.sub(r"\\(.)|[\"']", lambda match: match.group(1) or "", one) for one in _WORD.findall(text)
+        ]
+    return words
 
 
 def anonymous_unit(argv):
@@ -102,21 +117,15 @@ def sparing_argument(argv, resolve):
     return _COLLECT_EARLY if program in _GCC else "-Xcompiler=" + _COLLECT_EARLY if program == "nvcc" else ""
 
 
-def _output_of(argv):
-    # type: (List[str]) -> Optional[str]
-    """None where nothing is compiled or linked into a file, and "" where the command does not show into which."""
-    words = argv[1:]
+def _outputs_of(words):
+    # type: (List[str]) -> Optional[List[str]]
+    """None where nothing is compiled or linked, and empty where the command does not show into which file."""
     sources = [word for word in words if _SOURCE.match(word)]
-    if any(map(_NOT_A_COMPILE.match, words)):
+    has_input = sources or "-c" in words or any(map(_LINKED.match, words))
+    if not has_input or any(map(_PRINTS_ITS_RESULT.match, words)):
         return None
     given = [after for word, after in zip(words, words[1:]) if word in ("-o", "--output", "--output-file")]
-    given += [word[2:] for word in words if re.match(r"-o.*\.\w+$", word) and "=" not in word]
-    if not (sources or "-c" in words or any(map(_LINKED.match, words))):
-        return None
-    if given:
-        return given[0]
-    if any(word.startswith("@") for word in words):
-        return ""
-    if not _MAKES_NO_LINK.intersection(words):
-        return "a.out"
-    return os.path.splitext(os.path.basename(sources[0]))[0] + ".o" if len(sources) == 1 and "-c" in words else ""
+    given += [word[2:] for word in words if re.match(r"-o(.*\.\w+|/dev/.*)$", word) and "=" not in word]
+    if given or not _MAKES_NO_LINK.intersection(words):
+        return given[:1] or ["a.out"]
+    return [os.path.splitext(os.path.basename(source))[0] + ".o" for source in sources if "-c" in words]

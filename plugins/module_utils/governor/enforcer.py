@@ -6,7 +6,7 @@ __metaclass__ = type
 
 import time
 
-from . import policy, procfs, signals
+from . import policy, procfs, remains, signals
 from .launcher.desk import RUNNING, WAITING
 from .tree import is_dispatcher
 
@@ -71,10 +71,16 @@ class Enforcer:
 
     def evict(self, action, for_good=False):
         # type: (Action, bool) -> None
-        if not self._desk.expect_eviction(action.id, for_good):
+        is_redone, tree = self._desk.expect_eviction(action.id, for_good), self.read()
+        family = tree.actions.get(action.id, [])
+        if not is_redone:
             self._dying.add(action.id)
             self.evicted.append(action)
-        signals.evict(self.read().actions.get(action.id, []))
+        # A server sees to its own actions' outputs.
+        if family and not (is_redone or tree.servers):
+            remains.evict_recipe(family, tree)
+        else:
+            signals.evict(family)
 
     def serve(self, seconds, decision, sample, tree, profile):
         # type: (float, Decision, Sample, Tree, Profile) -> None

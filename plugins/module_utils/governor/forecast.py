@@ -34,11 +34,12 @@ _CHEAP_SHARE = 0.3
 # How far a forecast errs on the safe side.
 #   growth: how much larger an unknown action is taken to become
 #   typical: the share of the typical peak that an unknown action is given
+#   most_room: but no more than this share of the room, since two watched actions may need each other
 #   successor_mb: when an action ends, the tool starts the next, which has about this much by the time it is held
-Caution = namedtuple("Caution", "growth typical successor_mb")
-_WATCHED = Caution(growth=_LARGER, typical=1, successor_mb=30)
+Caution = namedtuple("Caution", "growth typical most_room successor_mb")
+_WATCHED = Caution(growth=_LARGER, typical=1, most_room=0.45, successor_mb=30)
 # A wrong guess costs only the young compile that a core would otherwise have gone without.
-_REDONE = Caution(growth=1, typical=0.8, successor_mb=0)
+_REDONE = Caution(growth=1, typical=0.8, most_room=1, successor_mb=0)
 
 
 class Outlook:
@@ -80,12 +81,12 @@ class Outlook:
     def _forecast(self, action, overrun):
         # type: (Action, float) -> Forecast
         if (action.id, overrun) not in self._forecasts:
-            self._forecasts[action.id, overrun] = forecast(action, self._profile, overrun)
+            self._forecasts[action.id, overrun] = forecast(action, self._profile, overrun, self._sample.room_mb)
         return self._forecasts[action.id, overrun]
 
 
-def forecast(action, profile, overrun):
-    # type: (Action, Profile, float) -> Forecast
+def forecast(action, profile, overrun, room_mb):
+    # type: (Action, Profile, float, float) -> Forecast
     """If the action ran from now on. It stays at its last size for the share `overrun` of its usual time longer."""
     curve, caution = profile.curves.get(action.unit), _REDONE if action.can_redo else _WATCHED
     if curve and _follows(action, curve):
@@ -96,7 +97,8 @@ def forecast(action, profile, overrun):
         steps = [(end, max(mb, action.mb)) for end, mb in zip(ends, sizes) if end > 0]
         return steps + [(_FOREVER, caution.successor_mb)]
     soon_mb = caution.growth * action.mb + _LOOKAHEAD_S * action.growth
-    return [(_FOREVER, max(soon_mb, expected_peak_mb(curve, profile) * (1 if curve else caution.typical)))]
+    guess_mb = min(caution.typical * profile.typical_mb, caution.most_room * room_mb)
+    return [(_FOREVER, max(soon_mb, expected_peak_mb(curve, profile) if curve else guess_mb))]
 
 
 def is_closing(action, profile):

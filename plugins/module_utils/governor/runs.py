@@ -41,14 +41,16 @@ def look(state):
         return _look(state)
 
 
-def start(state, digest, limit_mb, lease_paths, job):
-    # type: (StateDir, str, Optional[int], List[str], Job) -> Run
+def start(state, digest, limit_mb, lease_paths, job, notes_joining=False):
+    # type: (StateDir, str, Optional[int], List[str], Job, bool) -> Run
     """Start the job, or join it where it is running already. The digest stands for what the job does."""
     state.claim()
     with _as_only_client(state):
         previous = _look(state)
         if previous and previous["alive"]:
             refuse_another(previous, state, digest, limit_mb)
+            if notes_joining:
+                os.close(os.open(state.joined, os.O_WRONLY | os.O_CREAT, 0o644))
             return previous
         kept = [leases.take(path) for path in lease_paths] + [_open_locked(state.running_lock, fcntl.LOCK_EX)]
         run_id = str(binascii.hexlify(os.urandom(6)).decode("ascii"))
@@ -180,6 +182,6 @@ def _clear(state):
     # type: (StateDir) -> None
     if os.path.exists(state.log):
         os.rename(state.log, state.log + ".previous")
-    for path in (state.stop_request, state.progress, state.earlier_log):
+    for path in (state.stop_request, state.joined, state.progress, state.earlier_log):
         if os.path.exists(path):
             os.remove(path)

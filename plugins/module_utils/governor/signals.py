@@ -73,6 +73,12 @@ def kill(processes):
     _send(processes, signal.SIGKILL)
 
 
+def terminate(processes):
+    # type: (List[procfs.Process]) -> None
+    _send(processes, signal.SIGTERM)
+    resume_all(processes)
+
+
 def evict(processes):
     # type: (Iterable[procfs.Process]) -> None
     """The wrapper lives to report the kill."""
@@ -94,8 +100,7 @@ def cut_short_failed(tree, with_running):
         for launcher in launchers:
             if with_running or launcher.pid not in tree.actions:
                 ended += tree.actions.get(launcher.pid, [launcher])
-    _send(ended, signal.SIGTERM)
-    resume_all(ended)
+    terminate(ended)
 
 
 def offer_to_oom_killer(pid):

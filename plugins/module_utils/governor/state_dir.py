@@ -22,7 +22,7 @@ _MARK = ".edgebuild-job"
 _BEFORE_A_RUN = frozenset(["profile.json"])
 _OWN = re.compile(
     r"(journal\.jsonl|(checkpoint|closing|profile|progress|servers|source|steps)\.json)(\.damaged(-\d+)?)?$|build\.log(\.1|\.previous)?$"
-    r"|(running|client)\.lock$|private\.bazelrc$|stop$|\.edgebuild-(job|launcher|outputs|reserve|tmp)$"
+    r"|(running|client)\.lock$|private\.bazelrc$|stop$|\.edgebuild-(job|joined|launcher|outputs|reserve|tmp)$"
 )
 _OWN_BEFORE_THE_MARK = ("reserve", "tmp")
 
@@ -51,6 +51,8 @@ class StateDir:
         # Held by whoever is looking at or starting a run, so that two controllers start one.
         self.client_lock = os.path.join(self.path, "client.lock")
         self.stop_request = os.path.join(self.path, "stop")
+        # Left by a task that joins a running command, whose sources may have changed since it began.
+        self.joined = os.path.join(self.path, ".edgebuild-joined")
         # In the environment of all that a run starts, so that the next run can find its leftovers.
         self.marker = {"EDGEBUILD_STATE_DIR": self.path}
 

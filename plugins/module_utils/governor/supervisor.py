@@ -233,7 +233,7 @@ class Supervisor:
 
     def _record_eviction(self, action):
         # type: (Action) -> None
-        sequel = "the next pass redoes it" if action in self.evicted else "it runs again when it fits"
+        sequel = "only a new pass can redo it" if action in self.evicted else "it runs again when it fits"
         self.note("evicted %s at %d MB; %s" % (action.unit or "an action", action.mb, sequel))
         self._evictions += 1
         if self._evictions <= _MOST_RECORDED_EVICTIONS:

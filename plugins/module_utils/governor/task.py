@@ -66,7 +66,8 @@ def perform(module, state_dir, request, job, is_up_to_date=None, urls=()):
             joined = bool(run and run["alive"])
             use_proxy(params["proxy"])
             masked = partial(run_masked, job, request, secrets_in([request], params["secrets"], list(urls)))
-            run = runs.start(state, digest, limit_mb, [params["lease"]] if params["lease"] else [], masked)
+            leases = [params["lease"]] if params["lease"] else []
+            run = runs.start(state, digest, limit_mb, leases, masked, notes_joining="argv" in request)
             if params["state"] == "started":
                 return dict(describe(run, state), changed=not joined)
         return conclude(runs.wait(state, params["wait_seconds"]) or run, state)
@@ -93,7 +94,9 @@ def read_memory_limit(value, name="memory_limit"):
         return None
     limit_mb = parse_size_mb(value, name)
     if limit_mb < 64:
-        raise FleetError("%s is %d MB, in which nothing can run." % (name, limit_mb), "Give a unit, as in 4G.")
+        raise FleetError(
+            "%s is %d MB, in which nothing can run." % (name, limit_mb), "Give 64M or more, with a unit, as in 4G."
+        )
     return limit_mb
 
 

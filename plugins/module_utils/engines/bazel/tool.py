@@ -44,7 +44,7 @@ class Bazel(Tool):
         """Bazel itself sees to half-written outputs. A genrule may not bear being run twice in one folder."""
         compiling = units.compile_in(argv)
         unit = self.unit_of(argv) or (anonymous_unit(compiling) if compiling else "")
-        return Call(unit, "", bool(compiling), sparing_argument(compiling, resolve) if compiling else "")
+        return Call(unit, [], bool(compiling), sparing_argument(compiling, resolve) if compiling else "")
 
     def notice(self, argv, directory):
         # type: (List[str], str) -> None

@@ -45,12 +45,7 @@ def build(folder, address, names, heirs):
 
 def with_hook(variables, hook):
     # type: (Dict[str, str], str) -> Dict[str, str]
-    """AddressSanitizer would refuse to start a program that has another library loaded before its own."""
-    return dict(
-        variables,
-        LD_PRELOAD=" ".join([variables.get("LD_PRELOAD", ""), hook]).strip(),
-        ASAN_OPTIONS=":".join(["verify_asan_link_order=0", variables.get("ASAN_OPTIONS", "")]).rstrip(":"),
-    )
+    return dict(variables, LD_PRELOAD=" ".join([variables.get("LD_PRELOAD", ""), hook]).strip())
 
 
 def _defines(values):

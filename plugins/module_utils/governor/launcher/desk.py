@@ -44,7 +44,7 @@ class Turn:
         self.call = None  # type: Call  # type: ignore[assignment]
         self.waiter = None  # type: Waiter  # type: ignore[assignment]
         self.is_sparing = False
-        self.record = ""
+        self.records = []  # type: List[str]
         self.kills_by_others = self.kernels_kills = 0
 
 
@@ -111,8 +111,7 @@ class Desk:
         # type: (int, bool) -> None
         turn = self.turns[pid]
         turn.state, turn.is_sparing, turn.kernels_kills = RUNNING, is_sparing, procfs.kernels_kills()
-        if turn.call.output and not turn.record:
-            turn.record = self._outputs.begin(turn.call.output)
+        turn.records = turn.records or [self._outputs.begin(path) for path in turn.call.outputs]
         _say(turn, source.RUN + raw(turn.call.sparing if is_sparing else ""))
 
     def expect_eviction(self, pid, for_good):
@@ -182,8 +181,8 @@ class Desk:
 
     def _dismiss(self, turn, succeeded):
         # type: (Turn, bool) -> None
-        if turn.record:
-            (self._outputs.finish if succeeded else outputs.discard)(turn.record)
+        for record in turn.records:
+            (self._outputs.finish if succeeded else outputs.discard)(record)
         if turn.state != ASKING:
             self._ended.append((turn.pid, succeeded))
             _say(turn, source.END)

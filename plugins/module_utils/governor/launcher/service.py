@@ -8,7 +8,8 @@ import os
 import shutil
 
 from ...errors import FleetError
-from ...paths import real
+from ...files import read_text
+from ...paths import raw, real
 from .. import command_lines
 from . import building, outputs
 from .desk import Desk
@@ -69,7 +70,8 @@ class Launcher:
 
         if os.path.basename(argv[0]) in self._tool.wrapper_names:
             return self._tool.call_of(argv, resolve)
-        call = command_lines.compile_call(argv, directory, self._base, self._state.tmp, resolve)
+        words = command_lines.with_response_files(argv, lambda name: _read_file(resolve(name)))
+        call = command_lines.compile_call(words, directory, self._base, self._state.tmp, resolve)
         return call or command_lines.jobs_argument(argv, self._jobs)
 
 
@@ -78,3 +80,9 @@ def tidy(state):
     """The run is over, however that came about."""
     outputs.settle(state)
     shutil.rmtree(state.launcher, ignore_errors=True)
+
+
+def _read_file(path):
+    # type: (str) -> str
+    """A named pipe would block."""
+    return (read_text(raw(path)) or "") if os.path.isfile(raw(path)) else ""

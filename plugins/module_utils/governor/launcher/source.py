@@ -60,6 +60,11 @@ static size_t count(Words words) {
     return found;
 }
 
+static int has(Words envp, const char *setting) {
+    while (envp && *envp && strncmp(*envp, setting, strlen(setting))) envp++;
+    return envp && *envp;
+}
+
 /* The name may have a target before it and a version after it, as in aarch64-linux-gnu-g++-12. */
 static int is_listed(const char *path, const char *const *list) {
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path, *dash = strrchr(name, '-');
@@ -93,14 +98,20 @@ static int start_launcher(const Spawn *spawn, const char *program, Words argv, W
 }
 
 static int start_with_hook(const Spawn *spawn, int search, const char *path, Words argv, Words envp) {
-    size_t size = count(envp), at;
+    size_t size = count(envp);
     char *variables[size + 2];
-    for (at = 0; at < size; at++) {
-        if (!strncmp(envp[at], "LD_PRELOAD=", 11)) return start(spawn, search, path, argv, envp);
-        variables[at] = envp[at];
-    }
+    if (size) memcpy(variables, envp, size * sizeof *envp);
     variables[size] = "LD_PRELOAD=" HOOK;
     variables[size + 1] = NULL;
+    return start(spawn, search, path, argv, variables);
+}
+
+/* ldd would list the hook among a program's libraries, and a script might ship it. */
+static int start_listing(const Spawn *spawn, int search, const char *path, Words argv, Words envp) {
+    char *variables[count(envp) + 1], **next = variables;
+    for (; *envp; envp++)
+        if (strncmp(*envp, "LD_PRELOAD=", 11) || !strstr(*envp, HOOK)) *next++ = *envp;
+    *next = NULL;
     return start(spawn, search, path, argv, variables);
 }
 
@@ -108,9 +119,10 @@ static int route(const Spawn *spawn, int search, const char *path, Words argv, W
     char found[PATH_MAX];
     const char *program;
     int is_wanted = count(argv) && count(argv) < MOST_WORDS && strcmp(program_invocation_short_name, NAME);
+    if (has(envp, "LD_TRACE_LOADED_OBJECTS=")) return start_listing(spawn, search, path, argv, envp);
     if (is_wanted && is_listed(path, names) && (program = locate(path, search, found)) && !access(LAUNCHER, X_OK))
         return start_launcher(spawn, program, argv, envp);
-    if (is_wanted && is_listed(path, heirs) && !access(HOOK, R_OK))
+    if (is_wanted && is_listed(path, heirs) && !has(envp, "LD_PRELOAD=") && !access(HOOK, R_OK))
         return start_with_hook(spawn, search, path, argv, envp);
     return start(spawn, search, path, argv, envp);
 }
@@ -146,6 +158,9 @@ char *dcgettext(const char *domain, const char *text, int category) {
     if (text && !strncmp(text, "*** Waiting for unfinished jobs", 31)) prctl(PR_SET_NAME, "make" FAILED);
     return real_dcgettext ? real_dcgettext(domain, text, category) : (char *)text;
 }
+
+/* AddressSanitizer would refuse to start a program that has another library loaded before its own. */
+const char *__asan_default_options(void) { return "verify_asan_link_order=0"; }
 
 char *gettext(const char *text) { return dcgettext(NULL, text, LC_MESSAGES); }
 """
