@@ -122,6 +122,7 @@ def test_it_backs_off_while_the_host_thrashes(trial, guest):
     wait_for_running(trial, controller, 2)
     trial.open_gate()
 
+    assert controller.result()["evictions"] == []
     trial.assert_complete(controller.result())
 
 

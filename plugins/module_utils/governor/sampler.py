@@ -35,6 +35,21 @@ def reserve_mb(total_mb):
     return min(max(0.05 * total_mb, 80), 512)
 
 
+class _Squeeze:
+    """Whether other programs have lately taken much of some memory that the build had."""
+
+    def __init__(self):
+        # type: () -> None
+        self._best_mb = self._unsqueezed_at = 0.0
+
+    def holds(self, mb, now):
+        # type: (float, float) -> bool
+        if mb >= 0.8 * self._best_mb:
+            self._best_mb, self._unsqueezed_at = max(self._best_mb, mb), now
+            return False
+        return now < self._unsqueezed_at + _SQUEEZE_PATIENCE_S
+
+
 class Sampler:
     def __init__(self, tool, limit_mb):
         # type: (Tool, Optional[int]) -> None
@@ -45,8 +60,7 @@ class Sampler:
         self._actions = {}  # type: Dict[int, Action]
         self._censuses = {}  # type: Dict[int, footprint.Census]
         self._time = procfs.uptime()
-        self._best_capacity_mb = 0.0
-        self._unsqueezed_at = self._time
+        self._of_capacity, self._of_ram = _Squeeze(), _Squeeze()
 
     def sample(self, tree, admitted, dying, turns):
         # type: (Tree, AbstractSet[int], AbstractSet[int], Dict[int, Turn]) -> Sample
@@ -72,6 +86,10 @@ class Sampler:
         kept_mb = overhead_mb + sum(sizes[pid] for pid in living)
         spare_mb = host.available_mb + resident_mb - reserve_mb(host.total_mb)
         capacity_mb = spare_mb + host.swap_free_mb
+        squeezes = [
+            self._of_capacity.holds(min(self._limit_mb, capacity_mb + sum(swapped.values())), now),
+            self._of_ram.holds(min(self._limit_mb, spare_mb), now),
+        ]
         return Sample(
             time=now,
             cores=self._cores,
@@ -80,7 +98,7 @@ class Sampler:
             swapped_mb=sum(swapped.values()),
             room_mb=min(self._limit_mb, spare_mb) - overhead_mb,
             slack_mb=min(self._limit_mb, capacity_mb) - kept_mb,
-            squeezed=self._is_squeezed(min(self._limit_mb, capacity_mb + sum(swapped.values()))),
+            squeezed=any(squeezes),
             waiting=[turn.waiter for turn in turns.values() if turn.state == WAITING],
         )
 
@@ -111,14 +129,6 @@ class Sampler:
             found[key] = estimate(key)
         signals.resume_all(held)
         return {key: one.mb for key, one in found.items()}
-
-    def _is_squeezed(self, capacity_mb):
-        # type: (float) -> bool
-        if capacity_mb >= 0.8 * self._best_capacity_mb:
-            self._best_capacity_mb = max(self._best_capacity_mb, capacity_mb)
-            self._unsqueezed_at = self._time
-            return False
-        return self._time < self._unsqueezed_at + _SQUEEZE_PATIENCE_S
 
     def _describe(self, family, turn, mb, admitted, elapsed_s):
         # type: (List[procfs.Process], Optional[Turn], float, bool, float) -> Action
