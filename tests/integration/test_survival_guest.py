@@ -129,14 +129,13 @@ def test_it_backs_off_while_the_host_thrashes(trial, guest):
 def test_a_unit_larger_than_ram_runs_alone_into_swap(trial, guest):
     guest.run("swapon /swap", root=True)
     trial.add("late_giant", f"python3 /home/builder/busy.py {MEMORY_MB + 100} {trial.gate}")
-    trial.add(
-        "small",
-        f"until [ -e {trial.notes}/late_giant ]; do sleep 1; done; python3 /home/builder/busy.py 30 {trial.gate}",
-    )
+    # The compile is started anew, and that waits until the other has ended.
+    work = f"python3 /home/builder/busy.py 30 {trial.gate}" if trial.tool == "bazel" else "true"
+    trial.add("small", f"until [ -e {trial.notes}/late_giant ]; do sleep 1; done; {work}")
     controller = trial.begin()
 
     progress = controller.wait_until(lambda: (now := trial.progress()).get("swap_mb", 0) > 300 and now)
-    assert (progress["running"], progress["held"]) == (1, 1)
+    assert (progress["running"], progress["held"]) == (1, trial.tool == "bazel")
     trial.open_gate()
 
     # Only a compile has a setting that spares memory, which it is given once before it goes into swap.
