@@ -97,10 +97,10 @@ def test_clang_is_evicted_and_redone_too(project, govern):
     alone = objects(project)
     shell("rm one.o ../state/profile.json", project)
 
-    result = govern(["ninja"], memory_limit=peak_mb + 110)
+    result = govern(["ninja"], memory_limit=peak_mb + 70)
 
     assert not result["failed"], result["msg"]
-    assert result["peak_memory_mb"] <= peak_mb + 110
+    assert result["evictions"]
     assert alone.items() < objects(project).items()
 
 

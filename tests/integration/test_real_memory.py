@@ -56,20 +56,16 @@ def test_the_limit_of_a_control_group_above_the_build_is_kept(tmp_path, version)
     project = Project(tmp_path / "project")
     for number in range(2):
         project.compile(f"big{number}", 300)
-    # A controller serves one version at a time, and systemd has given it to version 2.
-    release = "for file in $(find /sys/fs/cgroup -depth -name cgroup.subtree_control); do echo -memory > $file; done"
-    setting_up = {
-        1: f"{release}; mkdir /groups && until mount -t cgroup -o memory none /groups; do sleep 1; done",
-        2: "mkdir /groups && mount -t cgroup2 none /groups && echo +memory > /groups/cgroup.subtree_control",
-    }
+    group = {1: "/sys/fs/cgroup/memory/service", 2: "/sys/fs/cgroup/service"}[version]
     limit = {1: "memory.limit_in_bytes", 2: "memory.max"}[version]
+    hierarchy = f"systemd.unified_cgroup_hierarchy={version - 1}"
+    spec = lab.Spec("boxed", kind="guest", memory_mb=2000, cpus=2, packages=survival.PACKAGES, kernel_options=hierarchy)
     task = {"argv": ["make", "-j2"], "chdir": "~/project", "state_dir": "~/state"}
 
-    with lab.hosts(lab.Spec("boxed", kind="guest", memory_mb=2000, cpus=2, packages=survival.PACKAGES)) as (guest,):
+    with lab.hosts(spec) as (guest,):
         guest.put(project.path, "project")
-        guest.run(setting_up[version], root=True)
-        guest.run(f"mkdir -p /groups/service/ssh && echo 550M > /groups/service/{limit}", root=True)
-        guest.run("for pid in $(pgrep sshd); do echo $pid > /groups/service/ssh/cgroup.procs; done", root=True)
+        guest.run(f"mkdir -p {group}/ssh && echo 550M > {group}/{limit}", root=True)
+        guest.run(f"for pid in $(pgrep sshd); do echo $pid > {group}/ssh/cgroup.procs; done", root=True)
         assert "Killed signal" in guest.run("cd project && make -j2; rm -f *.o", timeout=1800).stderr
         kills = guest.run("grep oom_kill /proc/vmstat").stdout
 

@@ -61,7 +61,7 @@ class Guest(Host):
         argv = [*self.MACHINE, "-nodefaults", "-display", "none", "-serial", "stdio"]
         argv += ["-no-reboot", "-m", spec.memory_mb, "-smp", spec.cpus, "-device", "virtio-rng-pci"]
         argv += ["-kernel", "lab-kernel", "-initrd", "lab-initrd"]
-        argv += ["-append", f"{self.KERNEL_OPTIONS} systemd.hostname={self.name}"]
+        argv += ["-append", f"{self.KERNEL_OPTIONS} systemd.hostname={self.name} {self.spec.kernel_options}"]
         argv += ["-netdev", f"user,id=net,restrict=on,hostfwd=tcp:127.0.0.1:{self.port}-:22"]
         argv += ["-device", "virtio-net-pci,netdev=net,romfile="]
         argv += ["-drive", "id=root,if=none,file=root.qcow2,cache=unsafe", "-device", "virtio-blk-pci,drive=root"]

@@ -34,6 +34,7 @@ class Spec:
     architecture: str = "x86_64"  # or aarch64: bookworm, without systemd
     memory_mb: int = 768
     cpus: int = 1
+    kernel_options: str = ""  # x86-64 only
     # Blank disks: {"name": "stick", "size_mb": 256, "bus": "usb" or "virtio"}, seen as /dev/disk/by-id/*NAME*.
     disks: list = field(default_factory=list)
 
