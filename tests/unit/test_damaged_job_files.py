@@ -48,7 +48,8 @@ def test_damaged_progress_is_left_out(state):
 
 def test_a_damaged_profile_is_usable_or_set_aside_with_a_warning(state):
     (unit,) = profile.read(state).curves
-    sample = Sample(0, 2, [Action(pid, unit, 50, 0.1, 0, 0, 0, True) for pid in (1, 2)], 400, 0, 900, 900, False)
+    actions = [Action(pid, unit, 50, 0.1, 0, 0, 0, True, False, False, False) for pid in (1, 2)]
+    sample = Sample(0, 2, actions, 400, 0, 900, 900, False, [])
     for _ in each_damage(state.profile):
         assert policy.decide(sample, profile.read(state)).run
     warnings = runs.look(state)["warnings"]

@@ -64,6 +64,6 @@ def test_throttling_is_counted_and_shown(tmp_path, monkeypatch):
     watch.progress["stage"] = "pass 1"
     for second in range(1, 61):
         write_sensors(tmp_path, thermal_zone0=("CPU-therm", 97000), cooling_device0=("cpufreq-cpu0", int(second > 30)))
-        watch.report(Sample(second, 4, [], 300, 0, 0, 0, False), Decision(set(), set(), False, False))
+        watch.report(Sample(second, 4, [], 300, 0, 0, 0, False, []), Decision(set(), set(), [], False, False))
     assert watch.throttled_s == 30
     assert progress_line("nano", "bazel", watch.progress).endswith("memory 300 MB | 97 C | throttled by heat")
