@@ -16,8 +16,8 @@ def build(job, step):
         return False
     job.begin(step["name"])
     has_launcher = job.supervisor.launcher.serves(step["environment"])
-    jobs = step["most_jobs"] or ("" if has_launcher else job.supervisor.sample().cores)
-    argv = step["argv"] + [("--jobs=%s" % jobs).rstrip("=")]
+    jobs = step["most_jobs"] or (0 if has_launcher else job.supervisor.sample().cores)
+    argv = step["argv"] + ["--jobs=%d" % jobs if jobs else "--jobs"]
     job.run_command(job.with_proxy(dict(step, argv=argv, label="make", creates=[])))
     job.finish(step["name"], made_from)
     return True

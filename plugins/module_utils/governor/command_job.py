@@ -9,7 +9,7 @@ from ..diagnosis.engine import diagnose, for_kind
 from ..files import expand
 from . import journal
 from .command_lines import resumes
-from .failures import does_not_fit, failure
+from .failures import EXIT_KILLED, MOST_FRUITLESS_PASSES, does_not_fit, failure
 from .policy import look_ahead
 
 MYPY = False
@@ -20,8 +20,6 @@ if MYPY:
     from .supervisor import Supervisor  # noqa: F401
 
 _LAST_LINES = 8
-_EXIT_KILLED = 137
-_MOST_FRUITLESS_PASSES = 4
 # Ninja's count of finished and of all actions.
 _COUNTS = re.compile(r"(?m)^ *\[(\d+)/(\d+)\] ")
 # What make and Ninja say of the compiles that were cut short after an error.
@@ -37,7 +35,7 @@ def run(supervisor, request):
 
     unwritten = [pattern for pattern, old in before.items() if not _versions(request["chdir"], pattern) - old]
     if supervisor.exit_code:
-        killed = ", which means that it was killed" if supervisor.exit_code == _EXIT_KILLED else ""
+        killed = ", which means that it was killed" if supervisor.exit_code == EXIT_KILLED else ""
         raise _failure(supervisor, "%s failed with exit code %d%s." % (label, supervisor.exit_code, killed))
     if unwritten:
         raise _failure(supervisor, "%s exited with 0 but did not write %s." % (label, ", ".join(sorted(unwritten))))
@@ -52,16 +50,16 @@ def _run_passes(supervisor, request, label):
     while True:
         finished_before = supervisor.profile.finished
         supervisor.start(request["argv"], request["chdir"], request["environment"])
-        sample = _govern(supervisor, label, may_evict=resumes(request["argv"]))
+        _govern(supervisor, label, may_evict=resumes(request["argv"]))
         if not supervisor.evicted:
             if _goes_on_for_a_joiner(supervisor, request, label):
                 continue
             return
         fruitless, number = 0 if supervisor.profile.finished > finished_before else fruitless + 1, number + 1
-        if fruitless >= _MOST_FRUITLESS_PASSES:
+        if fruitless >= MOST_FRUITLESS_PASSES:
             raise _cannot_redo(supervisor, label)
         reason = "%d action(s) were evicted for lack of memory" % len(supervisor.evicted)
-        began_s = supervisor.record("pass", jobs=look_ahead(sample), flags=[], heap_mb=0, reason=reason)
+        began_s = supervisor.record("pass", jobs=look_ahead(supervisor.sample()), flags=[], heap_mb=0, reason=reason)
         supervisor.note("pass %d (%s)" % (number, reason))
         supervisor.progress.update(stage="pass %d" % number, pass_began_s=began_s)
 
@@ -78,11 +76,9 @@ def _goes_on_for_a_joiner(supervisor, request, label):
 
 
 def _govern(supervisor, label, may_evict):
-    # type: (Supervisor, str, bool) -> Sample
-    """Gives the sample at which memory was shortest."""
-    tightest, counted_at = supervisor.sample(), 0.0
+    # type: (Supervisor, str, bool) -> None
+    counted_at = 0.0
     for sample, decision in supervisor.watch():
-        tightest = min(tightest, sample, key=lambda one: one.slack_mb)
         if decision.hopeless or (supervisor.evicted and not may_evict):
             supervisor.interrupt()
             raise _too_big(supervisor, sample, label) if decision.hopeless else _cannot_redo(supervisor, label)
@@ -91,7 +87,6 @@ def _govern(supervisor, label, may_evict):
             for done, total in _COUNTS.findall(supervisor.log.tail())[-1:]:
                 supervisor.progress.update(done=int(done), total=int(total))
     supervisor.profile.observe([])
-    return tightest
 
 
 def _cannot_redo(supervisor, label):

@@ -15,6 +15,8 @@ if MYPY:
     from .model import Sample  # noqa: F401
 
 LONGEST_EVIDENCE = 500
+EXIT_KILLED = 137
+MOST_FRUITLESS_PASSES = 4
 
 
 def failure(cause, diagnosis):

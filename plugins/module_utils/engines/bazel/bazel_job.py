@@ -9,7 +9,7 @@ import struct
 
 from ...diagnosis.engine import diagnose
 from ...governor import policy
-from ...governor.failures import does_not_fit, failure
+from ...governor.failures import EXIT_KILLED, MOST_FRUITLESS_PASSES, does_not_fit, failure
 from . import action_cache, closing, dialect, install_base, pacing, remote
 from .bazel_output import BazelOutput, label_in
 from .private_flags import PrivateFlags
@@ -26,10 +26,8 @@ if MYPY:
     from .pacing import Limits  # noqa: F401
 
 _EXIT_OUT_OF_HEAP = 33
-_EXIT_KILLED = 137
 _OUTPUT_PAUSE_S = 1
 _ERROR_PATIENCE_S = 15
-_MOST_FRUITLESS_PASSES = 4
 _MOST_KILLS_BY_OTHERS = 3
 _MOST_SLOW_STARTS = 4
 _NO_SERVER = "couldn't connect to server"
@@ -89,7 +87,7 @@ class _Build:
             saw_actions = self._profile.finished > finished_before
             ran_actions |= saw_actions if self._output.ran_actions is None else self._output.ran_actions
             fruitless = 0 if saw_actions else fruitless + 1
-            if reason and fruitless >= _MOST_FRUITLESS_PASSES:
+            if reason and fruitless >= MOST_FRUITLESS_PASSES:
                 cause = "%d passes in a row finished no action; in the last, %s." % (fruitless, reason)
                 raise failure(cause, self._output.diagnosis())
         return {"changed": ran_actions}
@@ -225,7 +223,7 @@ class _Build:
             return self._lower_jobs(limits)
         if self._supervisor.evicted:
             return "%d action(s) %s" % (len(self._supervisor.evicted), _WERE_EVICTED)
-        if exit_code == _EXIT_KILLED or output.diagnosis()["kind"] == "bazel_server_died":
+        if exit_code == EXIT_KILLED or output.diagnosis()["kind"] == "bazel_server_died":
             self._supervisor.kill_everything()
             return "Bazel's server or client died"
         if install_base.redate_after_clock_jump(output.tail):
