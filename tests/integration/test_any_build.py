@@ -88,7 +88,8 @@ def test_a_configured_tree_stays_in_the_limit_and_an_eviction_changes_nothing(
 
 
 def test_clang_is_evicted_and_redone_too(project, govern):
-    values = ",".join(["1"] * 2_000_000)
+    # About 600 MB each, so that two are started where one fits.
+    values = ",".join(["1"] * 3_000_000)
     for name in NAMES[:2]:
         (project.path / f"{name}.cc").write_text(f"long {name}[] = {{{values}}};\n")
         project.rule(f"{name}.o", f"clang++ -c {name}.cc")
@@ -97,7 +98,7 @@ def test_clang_is_evicted_and_redone_too(project, govern):
     alone = objects(project)
     shell("rm one.o ../state/profile.json", project)
 
-    result = govern(["ninja"], memory_limit=peak_mb + 70)
+    result = govern(["ninja"], memory_limit=peak_mb + 100)
 
     assert not result["failed"], result["msg"]
     assert result["evictions"]
@@ -105,18 +106,15 @@ def test_clang_is_evicted_and_redone_too(project, govern):
 
 
 @BOTH
-def test_with_a_profile_the_big_ones_start_early_and_none_is_evicted(project, govern, argv):
+def test_with_a_profile_the_big_ones_start_early(project, govern, argv):
     for number in range(12):
-        project.compile(f"small{number}", 50)
-    for name in NAMES[:2]:
-        project.compile(name, SIZE_MB)
-    assert not govern(argv, memory_limit=LIMIT_MB + 250)["failed"]
-    shell("rm *.o", project)
-
-    warm = govern(argv, memory_limit=LIMIT_MB + 250)
-
-    assert (warm["failed"], warm["evictions"]) == (False, [])
-    assert shell("ls -t *.o", project).split()[:2] not in (["one.o", "two.o"], ["two.o", "one.o"])
+        project.run(f"small{number}", "echo small >> order; sleep 0.4; touch $OUT")
+    project.run("big", "echo big >> order; python3 hog.py 500 1 $OUT")
+    places = []
+    for _ in range(2):
+        assert not govern(argv)["failed"]
+        places.append(shell("cat order; rm order *.out", project).split().index("big"))
+    assert places[1] < 7 < places[0]
 
 
 @pytest.mark.parametrize("argv", [["make"], ["ninja", "-j1"]])
@@ -207,6 +205,19 @@ def test_make_never_builds_on_half_an_evicted_generators_output(project, govern,
     assert not result["failed"], result["msg"]
     assert result["evictions"]
     assert shell("cat a.txt b.txt", project).split() == ["first", "second"] * 2
+
+
+def test_an_evicted_recipe_loses_nothing_of_a_file_that_it_was_adding_to(project, govern):
+    adding = "import os, sys; os.lseek(os.open(sys.argv[1], os.O_WRONLY | os.O_CREAT), 0, os.SEEK_END)\n"
+    (project.path / "add.py").write_text(adding + GENERATOR)
+    for name in "ab":
+        (project.path / f"{name}.notes").write_text(f"all about {name}")
+        project.rule(name, f"python3 add.py {name}.notes")
+    result = govern(["make", "-j"], memory_limit=600)
+    assert {"all about a", "all about b"} <= {path.read_text() for path in project.path.glob("*.notes*")}
+    moved = list(project.path.glob("*.notes?*"))
+    assert moved
+    assert all(str(path) in " ".join(result["warnings"]) for path in moved)
 
 
 def test_two_recipes_that_talk_through_a_pipe_finish_in_little_memory(project, govern):

@@ -3,6 +3,10 @@ extends: wheel.yml
 description: that wheel, with a dependency that pip has to compile
 fixups:
   - {name: add the products, files: [matmul.cc], find: "] -= left", replace: "] += left"}
+  - name: make the compile large enough for the memory profile
+    files: [matmul.cc]
+    find: // The wrong
+    replace: "#include <regex>\n// The wrong"
   - name: require it
     files: [build_pip_package.sh]
     find: 'version="1.0", '

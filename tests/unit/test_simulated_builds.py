@@ -76,6 +76,14 @@ def test_on_real_traces_warm_beats_cold_which_beats_the_careful_script_and_every
     assert governed(board, units, loads(profile.dumps())) < cold_s < careful(board, units) < fixed(board, units, 1)
 
 
+def test_on_real_traces_a_warm_build_evicts_nothing():
+    board, units, profile = Board(2, 3600), shuffled_copies(copies=1, seed=0), Profile()
+    cold, warm = WatchedBuild(board, units), WatchedBuild(board, units)
+    assert govern(cold, profile)
+    assert govern(warm, loads(profile.dumps()))
+    assert warm.kills == 0 < cold.kills
+
+
 def test_a_profile_from_a_board_of_another_speed_still_helps():
     board, units = Board(4, 3600), shuffled_copies(copies=1, seed=0)
     for factor in (0.5, 2):

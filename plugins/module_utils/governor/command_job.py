@@ -20,6 +20,7 @@ if MYPY:
     from .supervisor import Supervisor  # noqa: F401
 
 _LAST_LINES = 8
+_NOT_RUN_AGAIN = "Only make, ninja, cmake and meson are run again. Call the tool directly, or give it fewer jobs."
 # Ninja's count of finished and of all actions.
 _COUNTS = re.compile(r"(?m)^ *\[(\d+)/(\d+)\] ")
 # What make and Ninja say of the compiles that were cut short after an error.
@@ -57,7 +58,9 @@ def _run_passes(supervisor, request, label):
             return
         fruitless, number = 0 if supervisor.profile.finished > finished_before else fruitless + 1, number + 1
         if fruitless >= MOST_FRUITLESS_PASSES:
-            raise _cannot_redo(supervisor, label)
+            raise _cannot_redo(
+                supervisor, label, "%d passes in a row finished nothing. Give it fewer jobs." % fruitless
+            )
         reason = "%d action(s) were evicted for lack of memory" % len(supervisor.evicted)
         began_s = supervisor.record("pass", jobs=look_ahead(supervisor.sample()), flags=[], heap_mb=0, reason=reason)
         supervisor.note("pass %d (%s)" % (number, reason))
@@ -79,9 +82,12 @@ def _govern(supervisor, label, may_evict):
     # type: (Supervisor, str, bool) -> None
     counted_at = 0.0
     for sample, decision in supervisor.watch():
-        if decision.hopeless or (supervisor.evicted and not may_evict):
+        if decision.hopeless:
             supervisor.interrupt()
-            raise _too_big(supervisor, sample, label) if decision.hopeless else _cannot_redo(supervisor, label)
+            raise _too_big(supervisor, sample, label)
+        if supervisor.evicted and not may_evict:
+            supervisor.interrupt()
+            raise _cannot_redo(supervisor, label, _NOT_RUN_AGAIN)
         if sample.time >= counted_at + 1:
             counted_at = sample.time
             for done, total in _COUNTS.findall(supervisor.log.tail())[-1:]:
@@ -89,11 +95,10 @@ def _govern(supervisor, label, may_evict):
     supervisor.profile.observe([])
 
 
-def _cannot_redo(supervisor, label):
-    # type: (Supervisor, str) -> Exception
+def _cannot_redo(supervisor, label, remedy):
+    # type: (Supervisor, str, str) -> Exception
     victim = supervisor.evicted[0]
     cause = "%s ran out of memory, and %s was ended at %d MB for it." % (label, victim.unit or "an action", victim.mb)
-    remedy = "Only make, ninja, cmake and meson are run again for that. Call the tool directly, or give it fewer jobs."
     return failure(cause, dict(for_kind("compiler_oom", [cause]), remedy=remedy))
 
 

@@ -21,9 +21,9 @@ if MYPY:
 
 
 class Enforcer:
-    def __init__(self, reader, desk, note):
-        # type: (TreeReader, Desk, Callable[[str], None]) -> None
-        self._reader, self._desk, self._note = reader, desk, note
+    def __init__(self, reader, desk, note, tell_of_move):
+        # type: (TreeReader, Desk, Callable[[str], None], Callable[[str, str], None]) -> None
+        self._reader, self._desk, self._note, self._tell_of_move = reader, desk, note, tell_of_move
         self.admitted = frozenset()  # type: FrozenSet[int]
         # Of the latest command: those that no launcher redoes, so that the build tool sees them fail.
         self.evicted = []  # type: List[Action]
@@ -78,7 +78,8 @@ class Enforcer:
             self.evicted.append(action)
         # A server sees to its own actions' outputs.
         if family and not (is_redone or tree.servers):
-            remains.evict_recipe(family, tree)
+            for path, aside in remains.evict_recipe(family, tree).items():
+                self._tell_of_move(path, aside)
         else:
             signals.evict(family)
 

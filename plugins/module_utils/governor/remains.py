@@ -5,6 +5,7 @@ from __future__ import absolute_import, division, print_function
 import os
 import re
 import stat
+from itertools import count
 
 from ..files import read_text
 from ..paths import raw, real
@@ -19,20 +20,25 @@ if MYPY:
 
 
 def evict_recipe(family, tree):
-    # type: (List[Process], Tree) -> None
-    """The family is held. Its files go before it does, since make carries on as soon as it has ended."""
+    # type: (List[Process], Tree) -> Dict[str, str]
+    """The family is held. Its files are moved first, since make carries on as soon as it has ended. Says where to."""
     inherited = _files_being_written(tree.own + tree.others)
+    moved = {}
     for identity, path in _files_being_written(family).items():
-        if identity not in inherited and os.path.isfile(raw(path)):
+        # Nothing proves that the recipe made the file: it may have sought to the end of one of the user's.
+        aside = next(name for name in ("%s.evicted-%d" % (path, n) for n in count(1)) if not os.path.lexists(raw(name)))
+        if identity not in inherited:
             try:
-                os.remove(raw(path))
-            except OSError:  # The folder is not this user's.
+                os.rename(raw(path), raw(aside))
+                moved[path] = aside
+            except OSError:  # It has no name any more, or the folder is not this user's.
                 pass
     for make in [one for one in tree.others if one.pid == family[0].parent and one.name.endswith("make")]:
         # A command of $(shell) writes into a pipe of its own, and make would take half its output for the whole.
         if _output_of(family[0]).startswith("pipe:") and _output_of(family[0]) != _output_of(make):
             signals.terminate([make])
     signals.evict(family)
+    return moved
 
 
 def _output_of(process):
@@ -42,7 +48,7 @@ def _output_of(process):
 
 def _files_being_written(processes):
     # type: (Iterable[Process]) -> Dict[Tuple[int, int], str]
-    """Those that hold nothing but what was written through a descriptor that is still open. A lock file is none."""
+    """Those that are open for writing at their end. A log that is appended to is none, nor is a lock file."""
     found = {}
     for folder in ["/proc/%d" % process.pid for process in processes]:
         try:

@@ -12,6 +12,7 @@ import sys
 
 from ..errors import FleetError
 from ..files import make_dirs, write_pieces_atomically
+from ..paths import is_within, real
 from . import disk, journal, policy, procfs, profile, signals
 from .cadence import Cadence
 from .command_lines import jobs_argument
@@ -57,7 +58,7 @@ class Supervisor:
         self._desk = self.launcher.desk
         self._cadence = Cadence()
         self._reader = TreeReader(tool, [os.getppid(), os.getpid()], own=[os.getppid(), os.getpid()])
-        self._enforcer = Enforcer(self._reader, self._desk, self.note)
+        self._enforcer = Enforcer(self._reader, self._desk, self.note, self._warn_of_move)
         self._sampler = Sampler(tool, limit_mb)
         self._child = None  # type: Optional[subprocess.Popen[bytes]]
         self._started_at = self._reported_at = self._saved_at = procfs.uptime()
@@ -238,6 +239,12 @@ class Supervisor:
         self._evictions += 1
         if self._evictions <= _MOST_RECORDED_EVICTIONS:
             self.record("evict", unit=action.unit, mb=int(action.mb), cpu_s=int(action.cpu_s))
+
+    def _warn_of_move(self, path, aside):
+        # type: (str, str) -> None
+        if not is_within(path, real(self.state.tmp)):
+            text = "An evicted command was writing %s. So that nothing is built on half of it, it is now %s."
+            journal.warn(self.state.journal, text % (path, aside))
 
     def _look_after(self, tree, now):
         # type: (Tree, float) -> None
