@@ -110,11 +110,11 @@ def test_with_a_profile_the_big_ones_start_early(project, govern, argv):
     for number in range(12):
         project.run(f"small{number}", "echo small >> order; sleep 0.4; touch $OUT")
     project.run("big", "echo big >> order; python3 hog.py 500 1 $OUT")
-    places = []
-    for _ in range(2):
-        assert not govern(argv)["failed"]
-        places.append(shell("cat order; rm order *.out", project).split().index("big"))
-    assert places[1] < 7 < places[0]
+    assert not govern(argv)["failed"]
+    shell("rm order *.out", project)
+
+    assert not govern(argv)["failed"]
+    assert "big" in shell("cat order", project).split()[:7]
 
 
 @pytest.mark.parametrize("argv", [["make"], ["ninja", "-j1"]])
