@@ -12,6 +12,8 @@ import tempfile
 
 from ansible.module_utils.common.text.converters import to_bytes, to_native
 
+from .paths import raw
+
 MYPY = False
 if MYPY:
     from typing import Iterable, Iterator, List, Optional, Union  # noqa: F401
@@ -87,12 +89,12 @@ def remove_if_empty(folder):
         pass
 
 
-def set_aside(path):
-    # type: (str) -> str
+def set_aside(path, label="kept"):
+    # type: (str, str) -> str
     """For what is in our way and may be somebody's. Gives its new path."""
-    names = ("%s.kept-%d" % (path, number) for number in itertools.count(1))
-    aside = next(name for name in names if not os.path.lexists(name))
-    os.rename(path, aside)
+    names = ("%s.%s-%d" % (path, label, number) for number in itertools.count(1))
+    aside = next(name for name in names if not os.path.lexists(raw(name)))
+    os.rename(raw(path), raw(aside))
     return aside
 
 

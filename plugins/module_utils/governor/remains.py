@@ -5,10 +5,9 @@ from __future__ import absolute_import, division, print_function
 import os
 import re
 import stat
-from itertools import count
 
-from ..files import read_text
-from ..paths import raw, real
+from ..files import read_text, set_aside
+from ..paths import real
 from . import signals
 
 MYPY = False
@@ -26,11 +25,9 @@ def evict_recipe(family, tree):
     moved = {}
     for identity, path in _files_being_written(family).items():
         # Nothing proves that the recipe made the file: it may have sought to the end of one of the user's.
-        aside = next(name for name in ("%s.evicted-%d" % (path, n) for n in count(1)) if not os.path.lexists(raw(name)))
         if identity not in inherited:
             try:
-                os.rename(raw(path), raw(aside))
-                moved[path] = aside
+                moved[path] = set_aside(path, "evicted")
             except OSError:  # It has no name any more, or the folder is not this user's.
                 pass
     for make in [one for one in tree.others if one.pid == family[0].parent and one.name.endswith("make")]:
