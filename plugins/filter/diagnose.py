@@ -7,7 +7,8 @@ DOCUMENTATION = """
 name: diagnose
 short_description: Find the cause of a failure in its log
 description:
-  - Reads the output of Bazel, a compiler, a linker, the JDK, pip or apt, and names the first real cause in it.
+  - Reads the output of Bazel, CMake, Ninja, make, a compiler, nvcc, a linker, the JDK, pip or apt, and names the
+    first real cause in it.
   - Warnings and quoted source lines are ignored. A log with no known sign is of kind V(unknown).
 author: edgebuild.fleet maintainers (!UNKNOWN)
 options:
@@ -35,7 +36,7 @@ _value:
       description: Whether lack of memory was the cause.
       type: bool
     evidence:
-      description: The lines that show it, after Bazel's line that names the target. Long lines are shortened.
+      description: The lines that show it, after Bazel's or Ninja's line that names the target. Long ones are shortened.
       type: list
       elements: str
     remedy:

@@ -4,6 +4,7 @@ import itertools
 import resource
 import subprocess
 import sys
+import textwrap
 import tracemalloc
 from pathlib import Path
 
@@ -20,6 +21,10 @@ HEAP = "java.lang.OutOfMemoryError: Java heap space\n"
 SYNTAX = "a/big.cc:4:1: error: expected ';' before '}' token\n"
 MIRROR = "WARNING: Download from https://mirror.test/a.tgz failed: class java.net.UnknownHostException mirror.test\n"
 FETCH = "ERROR: no such package '@a//': java.io.IOException: Error downloading [https://a.test/a.tgz] to /o/a.tgz: "
+CMAKE = "CMake Error at CMakeLists.txt:3 (message):\n  "
+CONFIGURED = "-- Build files have been written to: /b\n"
+OPTIONAL_DOWNLOAD = 'CMake Warning at OpenCVDownload.cmake:1 (message):\n  ADE: Download failed: 6;"No host"\n'
+NO_GIT = "/bin/sh: 1: git: not found\n"
 
 LOGS = {
     "compiler_oom": [
@@ -29,6 +34,8 @@ LOGS = {
         "      a.c:1:1: warning: unused\n      " + KILLED,
         COMPILE + "bash: fork: Cannot allocate memory",
         "Killed\nmake[1]: *** [Makefile:9: big.cu.o] Error 137",
+        NO_GIT + OPTIONAL_DOWNLOAD + "FAILED: [code=137] k.cu.o\nnvcc -c k.cu",
+        "Killed\nCMake Error at a_generated_k.cu.o.cmake:2 (message):\n  Error generating file\n  /b/k.cu.o",
         "LLVM ERROR: out of memory\nAllocation failed",
         "nvcc error   : 'cicc' died due to signal 9 (Kill signal)",
         "ptxas fatal   : Memory allocation failure",
@@ -45,6 +52,7 @@ LOGS = {
         "/usr/bin/ld.gold: fatal error: lib.so: mmap: failed to allocate 9 bytes for output: Cannot allocate memory",
         "clang: error: unable to execute command: Killed\nclang: error: linker command failed due to signal",
         LINK + "Killed",
+        "FAILED: lib/liba.so.1\nc++ -shared a.o\nKilled",
     ],
     "address_space_32bit": [
         "arm-linux-gnueabihf-g++ -c a.cc\nvirtual memory exhausted: Cannot allocate memory",
@@ -85,49 +93,107 @@ LOGS = {
     "download_failed": [
         MIRROR + FETCH + "GET returned 404 Not Found",
         "fatal: unable to access 'https://a.test/a.git/': gnutls_handshake() failed",
-        "WARNING: Retrying (Retry()) after connection broken by 'X'\nERROR: No matching distribution found for a",
+        "WARNING: Retrying (Retry(total=0)) after connection broken by 'X'\nERROR: No matching distribution found",
+        CMAKE + 'file DOWNLOAD HASH mismatch\n    for file: [a.tgz]\n    status: [6;"Could not resolve"]',
+        OPTIONAL_DOWNLOAD + CONFIGURED + "a.cpp:6:2: fatal error: boostdesc_bgm.i: No such file or directory",
+        OPTIONAL_DOWNLOAD,
+        "fatal: remote error: upload-pack: not our ref 1a2b",
     ],
     "checksum_mismatch": [
         FETCH + "Checksum was 1a but wanted 2b",
         "ERROR: THESE PACKAGES DO NOT MATCH THE HASHES FROM THE REQUIREMENTS FILE.",
+        "-- SHA1 hash of\n    /b/a.zip\n  does not match expected value\n" + CMAKE + "Each download failed!",
+    ],
+    "cuda_too_old": [
+        CMAKE + "This project requires CUDA 12.1 or above.",
+        CMAKE + 'Target "a" requires the language dialect "CUDA17" (with compiler\n  extensions)',
+        "k.cu:1:10: fatal error: cuda_bf16.h: No such file or directory",
     ],
     "cuda_not_found": [
+        CMAKE + "No CMAKE_CUDA_COMPILER could be found.",
+        CMAKE + "CUDA Toolkit not found",
+        "CMake Error: The following variables are used in this project, but they are set to NOTFOUND.\n"
+        "Please set them or make sure they are set and tested correctly in the CMake files:\nCUDA_nppi_LIBRARY",
+        "OSError: CUDA_HOME environment variable is not set.",
         "Could not find any libcudart.so.11* in any subdirectory:",
         "Invalid path to CUDA 8.0 toolkit. /usr/local/cuda/lib64/libcudart.so.8.0 cannot be found",
         "a.cc:1:10: fatal error: cuda_runtime.h: No such file or directory",
     ],
     "cudnn_not_found": [
+        CMAKE + "Could NOT find CUDNN (missing: CUDNN_LIBRARY)",
         "Could not find any cudnn.h matching version '' in any subdirectory:",
         "Cuda Configuration Error: Cannot find cudnn.h under /usr/lib",
         "a.cc:1:10: fatal error: 'cudnn.h' file not found",
     ],
-    "gcc_too_new_for_cuda": ["host_config.h:1:2: error: #error -- unsupported GNU version! gcc 4.9 and up"],
+    "gcc_too_new_for_cuda": [
+        "host_config.h:1:2: error: #error -- unsupported GNU version! gcc 4.9 and up",
+        "/usr/include/c++/11/bits/std_function.h:4:1: error: parameter packs not expanded with '...':",
+    ],
     "nvcc_internal_error": [
         'a.h(7): internal error: assertion failed at: "decl_inits.c", line 1',
         "nvcc error   : 'cudafe++' died due to signal 11 (Invalid memory reference)",
     ],
     "unsupported_gpu_arch": [
+        "ValueError: Unknown CUDA arch (8.7) or GPU not supported",
         "nvcc fatal   : Unsupported gpu architecture 'compute_87'",
         "ptxas fatal   : Value 'sm_30' is not defined for option 'gpu-name'",
     ],
+    "python_package_unavailable": [
+        "WARNING: Retrying (Retry(total=4)) after connection broken by 'X'\nERROR: No matching distribution found",
+        "ERROR: Cannot install a and b because these package versions have conflicting dependencies.",
+    ],
     "python_module_missing": [
+        CMAKE + "Could NOT find Python3 (missing: Python3_NumPy_INCLUDE_DIRS NumPy)",
         "ModuleNotFoundError: No module named 'packaging'",
         "error: invalid command 'bdist_wheel'",
     ],
-    "python_headers_missing": ["a.c:1:10: fatal error: 'Python.h' file not found"],
+    "python_headers_missing": [
+        "a.c:1:10: fatal error: 'Python.h' file not found",
+        CMAKE + "Could NOT find Python3 (missing: Python3_INCLUDE_DIRS\n  Development)",
+    ],
     "numpy_too_new": [
         "a.cc:6:3: error: no matching function for call to 'f'\na.cc:2:1: note: no known conversion to "
         "'PyUFuncGenericFunction'",
         "AttributeError: module 'numpy' has no attribute 'object'.",
     ],
     "x86_flag_on_arm": [
+        "a.c:1:10: fatal error: immintrin.h: No such file or directory",
         "gcc: error: unrecognized command-line option ‘-msse4.2’",
         "clang: error: unsupported option '-mavx2' for target 'aarch64-unknown-linux-gnu'",
     ],
     "toolchain_cpu_unknown": [
         "ERROR: /w/BUILD:1:1: cc_toolchain_suite '//:t' does not contain a toolchain for cpu 'arm'"
     ],
+    "compiler_missing": [
+        CMAKE + "No CMAKE_CXX_COMPILER could be found.",
+        "configure: error: no acceptable C compiler found in $PATH",
+        "gcc: fatal error: cannot execute 'cc1plus': execvp: No such file or directory",
+        "      error: command 'aarch64-linux-gnu-gcc' failed: No such file or directory",
+    ],
+    "compiler_too_new": [
+        SYNTAX + "a.h:1:1: note: 'uint8_t' is defined in header; did you forget to '#include <cstdint>'?"
+    ],
+    "flag_unknown": ["gcc: error: unrecognized command-line option '-fnope'", "no such option: --nope"],
+    "cmake_too_new": [CMAKE + "Compatibility with CMake < 3.5 has been removed from\n  CMake."],
+    "no_project_file": ["python3: can't open file 'setup.py': [Errno 2] No such file or directory"],
+    "no_install_rule": ["make: *** No rule to make target `install'.  Stop."],
+    "unknown_target": ["ninja: error: unknown target 'instal', did you mean 'install'?"],
+    "source_file_missing": ["a.cc:1:10: fatal error: third_party/b/b.h: No such file or directory"],
+    "program_missing": [
+        CMAKE + "Could NOT find Git (missing: GIT_EXECUTABLE)",
+        "configure: error: bison is required",
+        "./build.sh: line 3: cmake: command not found",
+    ],
+    "link_failed": ["/usr/bin/ld: a.o: something new\ncollect2: error: ld returned 1 exit status"],
+    "configure_failed": [
+        CMAKE + "In-source builds are not allowed.\n" + CMAKE + "Cannot find source file:\n    a.c",
+        CMAKE + "Two targets have one name.\n" + CONFIGURED,
+        "configure: error: choose one back end",
+    ],
     "toolchain_too_old": [
+        CMAKE + "GCC version must be at least 9",
+        "a.cc:1:10: fatal error: filesystem: No such file or directory",
+        "a.c:1:2: error: implicit declaration of function 'vld1q_s8_x4' [-Werror=implicit-function-declaration]",
         COMPILE + "Assembler messages:\nError: unknown architectural extension `i8mm'",
         "cc1: error: invalid feature modifier in '-march=armv8.2-a+bf16'",
     ],
@@ -142,6 +208,8 @@ LOGS = {
         "ImportError: dlopen: cannot load any more object with static TLS",
     ],
     "system_library_missing": [
+        "configure: error: zlib library not found",
+        "make[2]: *** No rule to make target '/usr/lib/libGL.so', needed by 'a'.  Stop.",
         "./client: error while loading shared libraries: libsox.so.3: cannot open shared object file: No such file",
         "api.h:2:10: fatal error: hdf5.h: No such file or directory",
         "hello.c:1:10: fatal error: stdio.h: No such file or directory",
@@ -170,6 +238,7 @@ LOGS = {
     ],
     "config_guess_outdated": ["Invalid configuration `aarch64-linux': machine `aarch64' not recognized"],
     "source_compile_error": [
+        NO_GIT + OPTIONAL_DOWNLOAD + "ImportError: No module named numpy\n" + CONFIGURED + SYNTAX,
         MIRROR + COMPILE + SYNTAX,
         'k.cu(3): error: identifier "y" is undefined',
         'a.cc:1:2: error: #error "virtual memory exhausted"',
@@ -188,7 +257,10 @@ LOGS = {
         "Server terminated abruptly\n# A fatal error has been detected by the Java Runtime Environment:",
         "2021-01-01 10:00:00.1: W a.cc:1] Could not load dynamic library 'libcudart.so.10.0'; dlerror: "
         "libcudart.so.10.0: cannot open shared object file",
-        "gcc: error: unrecognized command-line option '-fnope'",
+        "-- Could NOT find JPEG (missing: JPEG_LIBRARY)\n" + CONFIGURED,
+        "CMake Warning at a.cmake:1 (message):\n  Could not find cuDNN: No space left on device\n" + CONFIGURED,
+        "_configtest.c:1:10: fatal error: xlocale.h: No such file or directory",
+        "FileNotFoundError: [Errno 2] No such file or directory: 'README.md'",
         "ERROR: ld.so: object 'a.so' from LD_PRELOAD cannot be preloaded (cannot open shared object file): ignored.",
         "make: *** [Makefile:3: check] Error 137",
     ],
@@ -221,6 +293,36 @@ def test_the_evidence_names_the_target_whichever_is_printed_first(log):
 def test_the_manual_lists_every_kind():
     manual = (Path(__file__).parents[2] / "docs/troubleshooting.md").read_text()
     assert [kind.name for kind in KINDS if f"`{kind.name}`" not in manual] == []
+
+
+@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
+def test_a_remedy_holds_for_any_recipe_and_engine(kind):
+    assert "tensorflow" not in (kind.remedy + kind.for_bazel).lower()
+    only_bazels = kind.name.startswith(("bazel_", "bootstrap_")) or kind.name == "toolchain_cpu_unknown"
+    assert only_bazels or "bazel" not in kind.remedy.lower()
+
+
+def test_only_bazels_log_gets_bazels_flags():
+    assert "--per_file_copt" in diagnose(COMPILE + KILLED)["remedy"]
+    assert "--per_file_copt" not in diagnose("FAILED: big.o\n" + KILLED)["remedy"]
+
+
+def test_the_program_that_stopped_the_build_is_named_and_not_one_that_was_only_tried():
+    for failure in (
+        "make: swig: No such file or directory\nmake: *** [a] Error 127",
+        "FAILED: a\nsh: 1: swig: not found",
+    ):
+        assert "swig" in "".join(diagnose(NO_GIT + failure)["evidence"][:2])
+
+
+def test_cmakes_message_is_shown_whole_from_within_pips_output():
+    log = textwrap.indent(CMAKE + "Choose one\n  back end.\n\nCall Stack (most recent call first):", " " * 6)
+    assert diagnose(log)["evidence"] == ["CMake Error at CMakeLists.txt:3 (message): Choose one back end."]
+
+
+def test_pips_boilerplate_is_no_evidence():
+    log = ["  error: subprocess-exited-with-error", "    ValueError: new", "  ERROR: Failed building wheel for a"]
+    assert diagnose(log)["evidence"] == ["ValueError: new"]
 
 
 def test_an_unknown_failure_still_shows_its_errors():

@@ -6,11 +6,12 @@ import re
 
 MYPY = False
 if MYPY:
-    from typing import Iterable, Iterator, Tuple  # noqa: F401
+    from typing import Iterable, Iterator, List, Tuple  # noqa: F401
 
 # No pattern ever sees more than a window, which keeps the time linear in the length of a line.
 _WINDOW = 1500
 _OVERLAP = 300
+_LONGEST_CMAKE_MESSAGE = 300
 
 _LINE = re.compile(r"[^\r\n]+")
 _COLOUR = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]")
@@ -18,8 +19,10 @@ _TIMESTAMP = re.compile(r"\(\d\d:\d\d:\d\d\) |\d{4}-\d\d-\d\dT[\d:.]{8,18}Z ")
 _DIAGNOSTIC = re.compile(r"\s*\S+(?::\d+|\(\d+\)): +(?:fatal )?(?:warning|error|note|remark)\b")
 _CARET = re.compile(r"[ \t~|]*\^[ \t~^]*$")
 _NUMBERED_SOURCE = re.compile(r"\s*\d* \|(?: |$)")
+_CMAKE_MESSAGE = re.compile(r"( *)CMake (?:Deprecation )?(?:Error|Warning)\b")
 _WARNING = re.compile(
-    r"\s*(?:WARNING\b|\[WARNING\]|DEBUG:|DEPRECATION:|INFO:|[WN]: |Retrying \(|\[[\d,]+ / [\d,]+\]|checking )"
+    r"\s*(?:WARNING\b|\[WARNING\]|DEBUG:|DEPRECATION:|INFO:|[WN]: |-- |CMake (?:\w+ )?Warning|Retrying \(|"
+    r"\[[\d,]+ / [\d,]+\]|checking )"
     r"|\s*(?:\S+ ){0,3}(?:[Ww]arning|note|remark)(?: #[\w-]+)? ?:"
     r"|\S+ \S+: [WI] "
     r"|\S+ \w+Warning: "
@@ -33,12 +36,46 @@ def split_lines(text):
 
 
 def messages(lines):
-    # type: (Iterable[str]) -> Iterator[Tuple[str, bool]]
-    """(text, is only a warning) for all that the tools said. A long line comes as overlapping pieces."""
-    for line in _without_quotations(_cleaned(lines)):
-        is_warning = bool(_WARNING.match(line[:_WINDOW]))
-        for start in range(0, max(len(line) - _OVERLAP, 1), _WINDOW - _OVERLAP):
-            yield line[start : start + _WINDOW].strip(), is_warning
+    # type: (Iterable[str]) -> Iterator[Tuple[int, str, bool]]
+    """(the message's number, text, is only a warning) for all that the tools said.
+
+    A long line comes as overlapping pieces. A message of CMake's comes whole, since CMake wraps it at any word, and
+    then line by line, since it may hold a compiler's output.
+    """
+    for number, message in enumerate(_grouped(_without_quotations(_cleaned(lines)))):
+        for line in message if len(message) == 1 else [" ".join(" ".join(message).split())] + message[1:]:
+            is_warning = bool(_WARNING.match(message[0][:_WINDOW]))
+            for start in range(0, max(len(line) - _OVERLAP, 1), _WINDOW - _OVERLAP):
+                yield number, line[start : start + _WINDOW].strip(), is_warning
+
+
+def _grouped(lines):
+    # type: (Iterable[str]) -> Iterator[List[str]]
+    """A message of CMake's is its first line and what is indented below it. Any other is one line."""
+    message, margin = [], ""  # type: List[str], str
+    for line in lines:
+        if line.isspace():
+            continue
+        start = _CMAKE_MESSAGE.match(line)
+        if message and not start and len(message) < _LONGEST_CMAKE_MESSAGE and _continues(message, margin, line):
+            message.append(line[:_WINDOW])
+            continue
+        if message:
+            yield message
+        if start:
+            message, margin = [line], start.group(1)
+        else:
+            message = []
+            yield [line]
+    if message:
+        yield message
+
+
+def _continues(message, margin, line):
+    # type: (List[str], str, str) -> bool
+    # The list of NOTFOUND variables is the one message that is not indented.
+    announced = message[-1].endswith((":", "NOTFOUND.")) and not line.lstrip().startswith("Call Stack")
+    return announced or line.startswith(margin + " ")
 
 
 def _cleaned(lines):
