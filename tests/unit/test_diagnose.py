@@ -173,12 +173,19 @@ LOGS = {
     "compiler_too_new": [
         SYNTAX + "a.h:1:1: note: 'uint8_t' is defined in header; did you forget to '#include <cstdint>'?"
     ],
-    "flag_unknown": ["gcc: error: unrecognized command-line option '-fnope'", "no such option: --nope"],
+    "flag_unknown": [
+        "gcc: error: unrecognized command-line option '-fnope'",
+        "no such option: --nope",
+        "nvcc fatal   : A single input file is required for a non-link phase",
+    ],
     "cmake_too_new": [CMAKE + "Compatibility with CMake < 3.5 has been removed from\n  CMake."],
     "no_project_file": ["python3: can't open file 'setup.py': [Errno 2] No such file or directory"],
     "no_install_rule": ["make: *** No rule to make target `install'.  Stop."],
     "unknown_target": ["ninja: error: unknown target 'instal', did you mean 'install'?"],
-    "source_file_missing": ["a.cc:1:10: fatal error: third_party/b/b.h: No such file or directory"],
+    "source_file_missing": [
+        "a.cc:1:10: fatal error: third_party/b/b.h: No such file or directory",
+        "error: package directory 'a' does not exist",
+    ],
     "program_missing": [
         CMAKE + "Could NOT find Git (missing: GIT_EXECUTABLE)",
         "configure: error: bison is required",
@@ -197,7 +204,11 @@ LOGS = {
         COMPILE + "Assembler messages:\nError: unknown architectural extension `i8mm'",
         "cc1: error: invalid feature modifier in '-march=armv8.2-a+bf16'",
     ],
-    "cmake_too_old": ["  CMake 3.26 or higher is required.  You are running version 3.16.3"],
+    "cmake_too_old": [
+        "  CMake 3.26 or higher is required.  You are running version 3.16.3",
+        CMAKE + 'install TARGETS given no RUNTIME DESTINATION for executable target "a".',
+        CMAKE + 'Object library target "a" may not link to anything.',
+    ],
     "wrong_architecture_binary": [
         "OSError: [Errno 8] Exec format error: './protoc'",
         "/usr/bin/ld: liba.so: error adding symbols: file in wrong format",
@@ -263,6 +274,7 @@ LOGS = {
         "FileNotFoundError: [Errno 2] No such file or directory: 'README.md'",
         "ERROR: ld.so: object 'a.so' from LD_PRELOAD cannot be preloaded (cannot open shared object file): ignored.",
         "make: *** [Makefile:3: check] Error 137",
+        "nvcc fatal   : new\nCMake Error at a_generated_k.cu.o.cmake:2 (message):\n  Error generating",
     ],
 }
 MEMORY = {"compiler_oom", "linker_oom", "address_space_32bit", "jvm_heap", "bootstrap_heap", "bazel_server_died"}

@@ -28,6 +28,7 @@ KINDS = [
             "does not contain a cmakelists.txt file",
             Sign("which is not an existing directory", line=r"add_subdirectory"),
             "cannot find source file",
+            Sign("package directory", line=r"^error: .*does not exist"),
             Sign("could not find", line=r"include could not find (?:load|requested) file"),
             Sign("no rule to make target", line=r"target .(?!/usr/).*needed by"),
             Sign("missing and no known rule to make it", line=r"error: '(?!/usr/)"),

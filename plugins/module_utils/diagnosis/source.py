@@ -56,7 +56,8 @@ KINDS = [
         "The project refused its configuration, for the reason shown. Change the recipe's `flags` or `environment` to"
         " suit, or add what it asks for to its `packages`.",
         [
-            Sign("cmake error", line=r"^cmake error"),
+            # FindCUDA's compiles are CMake scripts, which fail after nvcc has given the reason.
+            Sign("cmake error", line=r"^cmake error(?! at \S+\.cu\.o\S*cmake)"),
             Sign("configure: error", line=r"^configure: error"),
             Sign("stop", line=r"^\S+:\d+: \*\*\* .*stop\.$"),
         ],

@@ -100,6 +100,9 @@ KINDS = [
         [
             Sign("or higher is required", line=r"cmake \d"),
             "is not known to this version of cmake",
+            # What CMake allows from 3.12 to 3.14 on, in projects that do not say that they need it.
+            "may not link to anything",
+            Sign("install targets given", line=r"given no \w+ destination|does not exist in this directory"),
             Sign("cmake", line=IN_ERROR + r"cmake (?:version )?>= ?[\d.]+ (?:is )?required"),
         ],
     ),
@@ -111,12 +114,12 @@ KINDS = [
     ),
     Kind(
         "flag_unknown",
-        "The tool does not know this option. Correct it in the recipe's `flags`, `extra_flags` or `environment`. If "
+        "The tool does not accept this option. Correct it in the recipe's `flags`, `extra_flags` or `environment`. If "
         "the project itself gives it to the compiler, set the recipe's `compiler` to one that knows it.",
         [
             Sign("unrecognized command", line=r"error: "),
             Sign("unknown argument", line=r"error: unknown argument"),
-            Sign("unknown option", line=r"^nvcc fatal"),
+            Sign("nvcc fatal", line=r"unknown option|a single input file is required|cannot compile in the"),
             Sign("unrecognized option", line=r"^(?:g?make|ninja|configure: error|\S*\bld): "),
             Sign("no such option", line=r"^no such option: -"),
         ],
