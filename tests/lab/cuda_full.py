@@ -24,6 +24,7 @@ _PACKAGES = [
     "cuda-cudart-dev",
     "cuda-driver-dev",
     "cuda-cuobjdump",
+    "cuda-nvml-dev",
     "libcublas-dev",
     "libcufft-dev",
     "libnpp-dev",
