@@ -23,7 +23,7 @@ Versions = dict[str, str]
 _BUILT_WITH = {"numpy": ["cython"], "scipy": ["cython"], "grpcio": ["cython"], "h5py": ["cython", "pkgconfig"]}
 
 
-def bounds(python: str) -> list[str]:
+def tensorflows_bounds(python: str) -> list[str]:
     """What no package's metadata says."""
     # The setup.py files of that time are not valid for later tools.
     if version_tuple(python) <= (3, 10):
@@ -36,7 +36,7 @@ def resolve(requirements: list[str], constraints: list[str], python: str) -> Ver
     resolver = _with_uv if version_tuple(python) >= (3, 6) else _with_its_own_pip
     wanted = list(requirements)
     while True:
-        versions, compiled = resolver(wanted, constraints + bounds(python), python)
+        versions, compiled = resolver(wanted, constraints, python)
         if not (tools := {tool for name in compiled for tool in _BUILT_WITH.get(name, [])} - set(versions)):
             return versions
         wanted += sorted(tools)
@@ -73,10 +73,10 @@ def table(columns: dict[str, Versions]) -> str:
 
 def main() -> None:
     for name in sys.argv[1:] or shipped_names():
-        columns = {
-            python: resolve(requirements_of(fitted), fitted["python_constraints"], python)
-            for python, fitted in fitted_by_python(name).items()
-        }
+        columns = {}
+        for python, fitted in fitted_by_python(name).items():
+            bounds = tensorflows_bounds(python) if fitted["engine"] == "bazel" else []
+            columns[python] = resolve(requirements_of(fitted), fitted["python_constraints"] + bounds, python)
         if columns:
             (python_pins.FOLDER / python_pins.table_name(load_recipe(name, []))).write_text(table(columns))
             print(name, *columns, flush=True)

@@ -3,18 +3,34 @@
 from __future__ import annotations
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ansible import constants
 
 from ..module_utils.files import file_sha256
+from ..plugin_utils.downloads import folders
 from ..plugin_utils.downloads.sources import parse_source
 from ..plugin_utils.hosts import transfers
 from ..plugin_utils.job_action import PlannedJobAction
 from ..plugin_utils.planning.model import File
 from ..plugin_utils.records import Data
+from ..plugin_utils.store import bundles
 
 
 class ActionModule(PlannedJobAction):
     def perform(self, arguments: Data, task_vars: Data) -> Data:
-        on_offer = [file for file in self.job.files if file.source or Path(file.path).is_file()]
+        with TemporaryDirectory(dir=constants.DEFAULT_LOCAL_TMP) as folder:
+            return self._deliver([self._packed(file, Path(folder, file.name)) for file in self.job.files])
+
+    def _packed(self, file: File, target: Path) -> File:
+        if file.snapshot:
+            folders.pack_changes(Path(file.snapshot), self.ask("listed")["held"], target)
+        elif file.stored and not self._task.check_mode:
+            bundles.pack(file.stored, file.wheels, target)
+        return File(file.name, path=str(target)) if file.snapshot or file.stored else file
+
+    def _deliver(self, wanted: list[File]) -> Data:
+        on_offer = [file for file in wanted if file.source or Path(file.path).is_file()]
         files = {file.name: file for file in on_offer if all(other.replaces != file.name for other in on_offer)}
         places = self.ask("reserved", files={name: self._checksum(file) for name, file in files.items()})["files"]
         lacking = [name for name, place in places.items() if not place["present"]]

@@ -43,6 +43,7 @@ class ActionModule(JobAction):
         outcome = {
             "smoke_test": [redact(line) for line in test["output"]],
             "usage": [test["usage"]],
+            "untested": [install.name] * (not test["is_tested"]),
             "installed": {install.name: version},
             "done": {install.name: done or "repaired" * (copy["changed"] or test["moved"])},
         }

@@ -12,10 +12,11 @@ from ..plugin_utils.hosts.after_install import task_file
 from ..plugin_utils.hosts.connections import acting_as
 from ..plugin_utils.hosts.examining import examine, root_refusal
 from ..plugin_utils.hosts.installs import installer_of, read_installs
-from ..plugin_utils.hosts.surveying import read_recipes
+from ..plugin_utils.hosts.surveying import pinner_for, read_recipes
 from ..plugin_utils.inventory.settings import read_settings
 from ..plugin_utils.planning.finishing import finished_plan, for_a_rollback
 from ..plugin_utils.planning.host_plan import Planner
+from ..plugin_utils.planning.job import Goal
 from ..plugin_utils.planning.model import HostPlan
 from ..plugin_utils.planning.wording import as_one
 from ..plugin_utils.recipes.inputs import recipe_references, standalone_needs
@@ -69,7 +70,8 @@ class ActionModule(FleetAction):
         with acting_as(self, None):
             recipes = read_recipes(self, references, survey)
         lock = {} if settings.lock_update or not playbook else read_lock(settings.lock)
-        planner = Planner(survey["board"], survey, self.variable, "mirror" if playbook == "mirror" else "store", lock)
+        goal: Goal = "mirror" if playbook == "mirror" else "store"
+        planner = Planner(survey["board"], survey, self.variable, goal, lock, pinner_for(self, lock))
         for reference in references:
             planner.add(reference, recipes.get(reference))
         if needs := planner.attempt(standalone_needs, self.variable):

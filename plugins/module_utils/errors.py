@@ -2,6 +2,8 @@
 
 from __future__ import absolute_import, division, print_function
 
+import re
+
 MYPY = False
 if MYPY:
     from typing import Any, Callable, Dict  # noqa: F401
@@ -21,6 +23,13 @@ class FleetError(Exception):
         # type: () -> Dict[str, Any]
         message = ("\n" if "\n" in self.cause + self.remedy else " ").join([self.cause, self.remedy]).strip()
         return dict(self.details, failed=True, msg=message, cause=self.cause, remedy=self.remedy)
+
+
+def naming_variables(remedy, prefix):
+    # type: (str, str) -> str
+    """A remedy names a recipe's keys. For a recipe of a family, the inventory's variables are the easier way."""
+    keys = r"the recipe's `(?!(?:memory|disk|generated|engine|needs|cuda_version|bazel_\w+|\w+_versions)`)(\w+)`"
+    return re.sub(keys, lambda match: "%s_%s" % (prefix, match.group(1)), remedy) if prefix else remedy
 
 
 def require_known_format(found, newest, what):

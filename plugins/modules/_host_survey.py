@@ -16,6 +16,7 @@ from ..module_utils.board.facts import gather, open_tree
 from ..module_utils.cuda.record import RECORD
 from ..module_utils.errors import exit_with
 from ..module_utils.survey.accounts import describe_acl, describe_user
+from ..module_utils.survey.build_programs import describe_programs
 from ..module_utils.survey.compilers import describe_compilers
 from ..module_utils.survey.gpu import describe_devices
 from ..module_utils.survey.places import describe_place
@@ -43,6 +44,7 @@ def survey(module):
         "work": describe_work(folders["build_dir"]["path"]) if "build_dir" in folders else {},
         "pythons": describe_pythons(module, module.params["python"]),
         "commands": [name for name in ("bash", "g++", "make", "sudo", "tar") if module.get_bin_path(name)],
+        "programs": describe_programs(),
         "cuda_is_swapped": os.path.lexists(RECORD),
         "is_root": os.geteuid() == 0,
         "clock": int(time.time()),

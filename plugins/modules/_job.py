@@ -2,7 +2,8 @@
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Finds places for a job's files (reserved), starts or joins it (started), or reads how it went (ended).
 
-`files` has the checksums of those on offer, and to start, what `reserved` returned for them.
+`listed` tells what it has of a source folder. `files` has the checksums of those on offer, and to start,
+what `reserved` returned for them.
 """
 
 from __future__ import absolute_import, division, print_function
@@ -37,6 +38,8 @@ def converge(module):
     order, files = module.params["job"], module.params["files"]
     state = StateDir(order["state_dir"])
     try:
+        if module.params["state"] == "listed":
+            return {"changed": False, "held": starting.held_files(order)}
         if module.params["state"] == "reserved":
             return {"changed": False, "files": starting.reserve_files(order, files, module.check_mode)}
         if module.params["state"] == "ended":
@@ -53,7 +56,7 @@ def main():
     # type: () -> None
     options = {
         "job": {"type": "dict", "required": True},
-        "state": {"type": "str", "choices": ["reserved", "started", "ended"], "required": True},
+        "state": {"type": "str", "choices": ["listed", "reserved", "started", "ended"], "required": True},
         "files": {"type": "dict", "default": {}},
     }
     exit_with(DiscreetModule(options, supports_check_mode=True), converge)

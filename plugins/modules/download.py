@@ -49,13 +49,18 @@ options:
         type: str
       git:
         description:
-          - A git repository. The file is a tar of O(source.commit) with one top folder and no submodules,
+          - A git repository. The file is a tar of O(source.commit) with one top folder,
             compressed if the name ends in C(gz).
           - Without O(source.sha256), a copy in the mirror is trusted if its header names the commit.
         type: str
       commit:
         description: The full id of the commit.
         type: str
+      submodules:
+        description: Whether the tar also holds the commit's submodules. With O(source.sha256) it never does.
+        type: bool
+        default: true
+        version_added: 0.3.0
   dest:
     description: The file on the host. Its folders are created. Without it, only the controller's cache is filled.
     type: str

@@ -1,7 +1,4 @@
-"""ONNX Runtime 1.21.0, to be built against Debian's libraries in place of the archives that its configure downloads.
-
-Its wheel links those libraries, so a host that only runs it needs PACKAGES too. No folder has to be bound.
-"""
+"""ONNX Runtime 1.21.0, to be built against Debian's libraries in place of the archives that its configure downloads."""
 
 import shutil
 
@@ -33,6 +30,7 @@ PACKAGES = [
 LAB_FLAGS = [
     "-DCMAKE_C_FLAGS_RELEASE=-O0 -DNDEBUG",
     "-DCMAKE_CXX_FLAGS_RELEASE=-O0 -DNDEBUG",
+    "-DFETCHCONTENT_TRY_FIND_PACKAGE_MODE=OPT_IN",
     "-DFETCHCONTENT_FULLY_DISCONNECTED=ON",
     # Debian's libonnx is not built on protobuf-lite.
     "-Donnxruntime_USE_FULL_PROTOBUF=ON",

@@ -118,6 +118,7 @@ class Board:
         watch.update(generated=[], only_unpacked=False)
         tidy, listing = (steps.step(kind, kind, "checking", **watch) for kind in ("tidy", "listing"))
         work = {"path": str(self.work), "commands": {"bazel": SCRIPT}, "artifacts": list(artifacts), "marks": []}
+        work.update(folders=[], trees=["source"])
         job_steps = [tidy, steps.tree("source", "demo.tar", tree, source_id, []), listing, *then]
         return run_job(self.home, "demo-build", job_steps, [self.archive], key=key, work=work)
 

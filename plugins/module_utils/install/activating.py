@@ -47,6 +47,7 @@ def activate(module):
     cuda_links = [cuda] * os.path.isdir(os.path.join(prefix, cuda))
     result = dict(_ways_to_use(module, prefix, tree, cuda_links), output=[], moved=False, previous="")  # type: Any
     result["passed"] = {"smoke_test": script, "python": tree["python"], "uses_cuda": bool(cuda_links)}
+    result["is_tested"] = bool(script or had)
     if module.check_mode:
         return dict(result, changed=changed or before[CURRENT] != version, moved=before[CURRENT] != version)
     links.require_ours(folder)

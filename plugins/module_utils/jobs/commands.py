@@ -3,8 +3,11 @@
 from __future__ import absolute_import, division, print_function
 
 import os
+import re
 
 from ..artifacts.gather import select
+from ..errors import FleetError
+from ..files import expand, remove_tree
 from ..governor import command_job, journal
 from ..governor.state_dir import StateDir
 from ..governor.task import digest_of
@@ -28,9 +31,36 @@ def run(job, step):
     if is_done(job, step):
         return False
     job.begin(step["name"])
-    job.run_command(job.with_proxy(request_of(step)))
+    try:
+        run_anew(job, step)
+    except FleetError as error:
+        if not step.get("goes_on_without"):
+            raise
+        job.warn("%s The job goes on without %s." % (error.cause, step["goes_on_without"]))
+        return False
     job.finish(step["name"], made_from(job, step))
     return True
+
+
+def run_anew(job, step):
+    # type: (Job, Step) -> str
+    """After deleting what it `clears`. Gives the output of a command that must print a `proof` of CUDA."""
+    for path in [path for pattern in step.get("clears", []) for path in expand(step["chdir"], pattern)]:
+        remove_tree(path)
+    job.run_command(job.with_proxy(request_of(step)))
+    said = "\n".join(job.supervisor.log.new_lines()) if "proof" in step else ""
+    for pattern in step.get("proof", []):
+        if not re.search(pattern, said, re.M):
+            raise without_cuda("configure printed nothing like '%s'" % pattern)
+    return said
+
+
+def without_cuda(reason):
+    # type: (str) -> FleetError
+    return FleetError(
+        "This is a CUDA build, but the project was configured without CUDA or a part of it: %s." % reason,
+        "The log has what configure missed. Mend that, or set the recipe's `cuda` to false for a CPU build.",
+    )
 
 
 def gather_wheels(job, step):

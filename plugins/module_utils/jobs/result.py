@@ -37,7 +37,7 @@ def recheck(job, step):
     # type: (Job, Step) -> bool
     """No tool notices every file that was taken from a finished result, so a changed one gets a fresh tree."""
     if job.record.versions([SEAL]) == [_origin(job)] and not as_sealed(job.record, step, job.supervisor.note):
-        job.spent_trees.add(step["root"])
+        job.spent_trees.add(step["tree"])
     return False
 
 
@@ -60,8 +60,8 @@ def describe(step, warn):
     # type: (Dict[str, Any], Callable[[str], None]) -> Tuple[Layout, Dict[str, str]]
     """The result's layout, and a file on this host for each of its checksums."""
     root = step["root"]
-    test_data = [data for data in step["test_data"] if matches(root, data["files"])]
-    layout, sources = gather(root, select(root, step["artifacts"], warn) + select(root, test_data, warn))
+    extras = [data for data in step["if_present"] if matches(root, data["files"])]
+    layout, sources = gather(root, select(root, step["artifacts"], warn) + select(root, extras, warn))
     # This also refuses a clash with an archive's members, before any host meets it.
     folder = layouts.own_name("wheels", installed_tree(layout, sources))
     if layout["wheels"] and step["wheelhouse"]:

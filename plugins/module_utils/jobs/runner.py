@@ -7,12 +7,12 @@ import re
 
 from ansible.module_utils.common.text.converters import to_native
 
-from ..engines import make
+from ..engines import ccache, cmake, make
 from ..engines.bazel import install_step
 from ..engines.bazel import steps as bazel
-from ..errors import FleetError
+from ..errors import FleetError, naming_variables
 from ..governor.disk import NO_ROOM
-from . import commands, jdk, placing, result, source, tree_watch
+from . import commands, jdk, placing, result, source, staging, tree_watch
 from .job import Job
 
 MYPY = False
@@ -45,7 +45,10 @@ _KINDS = {
     "bazel_install": install_step.provide,
     "bazel_fetch": bazel.fetch,
     "bazel_build": bazel.build,
+    "ccache": ccache.set_up,
+    "cmake": cmake.configure,
     "make": make.build,
+    "install": staging.install,
 }  # type: Dict[str, Callable[[Job, Step], bool]]
 # These can tell before the job starts, so that their files need not be delivered.
 _IS_READY = {
@@ -54,7 +57,6 @@ _IS_READY = {
     "profile": placing.has_profile,
     "bazel_install": install_step.is_ready,
 }  # type: Dict[str, Callable[[Step], bool]]
-_OF_EITHER_ROLE = re.compile(r"\btensorflow(?=_(\w*flags|\w*packages|environment|compiler|python)\b)")
 
 
 def due(steps):
@@ -72,7 +74,7 @@ def run(supervisor, request):
         try:
             changed |= _KINDS[step["kind"]](job, step)
         except FleetError as error:
-            error.remedy = _OF_EITHER_ROLE.sub(to_native(request["role"]), error.remedy)
+            error.remedy = naming_variables(error.remedy, to_native(request["prefix"]))
             raise
         except EnvironmentError as error:
             if error.errno in NO_ROOM:

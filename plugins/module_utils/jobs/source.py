@@ -4,17 +4,20 @@ from __future__ import absolute_import, division, print_function
 
 import json
 import os
+import time
 
 from .. import fixups, programs
 from ..archives import unpack
 from ..errors import FleetError
-from ..files import make_dirs, remove_if_empty, remove_tree, set_aside, write_atomically
+from ..files import expand, file_sha256, make_dirs, remove_if_empty, remove_tree, set_aside, write_atomically
 from ..layout import STAMP, id_of, stamped
 from ..ledger import Ledger, watched
+from ..paths import is_within
+from . import kept_files
 
 MYPY = False
 if MYPY:
-    from typing import Tuple  # noqa: F401
+    from typing import Set, Tuple  # noqa: F401
 
     from .job import Job, Step  # noqa: F401
 
@@ -59,19 +62,55 @@ def _replace(job, step, ledger, name):
     # type: (Job, Step, Ledger, str) -> None
     new = ledger.emptied(name + ".edgebuild-new")
     make_dirs(new)
-    unpack(job.file(step["files"][0]), new, step["members"])
-    entries = [os.path.join(new, entry) for entry in os.listdir(new)]
-    root = entries[0] if len(entries) == 1 and os.path.isdir(entries[0]) and not step["members"] else new
+    root = _unpack(job.file(step["files"][0]), new, step)
     _fix(root, step)
+    if step.get("keeps_dates"):
+        _date_by_content(root, step["dest"])
     # After a power cut, the stamp must not vouch for files that never reached the disk.
     programs.attempt(["sync"])
     _stamp(root, step)
     job.finish(step["name"], step["id"])
-    _clear(job, ledger, name)
+    clear(job, ledger, name)
     ledger.enter(name, dict(watched(), id=step["id"]))
     os.rename(root, step["dest"])
     ledger.vouch(name)
     ledger.remove(os.path.basename(new))
+
+
+def _unpack(file, new, step):
+    # type: (str, str, Step) -> str
+    """Gives the tree's top."""
+    if step.get("kept_files"):
+        kept_files.lay_out(file, step["kept_files"], new)
+        return new
+    unpack(file, new, step["members"])
+    entries = [os.path.join(new, entry) for entry in os.listdir(new)]
+    return entries[0] if len(entries) == 1 and os.path.isdir(entries[0]) and not step["members"] else new
+
+
+def _date_by_content(new, old):
+    # type: (str, str) -> None
+    """For a tool that goes by dates: a file is as old as the one that it replaces if they are equal, and else new."""
+    now = time.time()
+    for folder, dummy, names in os.walk(new):
+        for path in (os.path.join(folder, name) for name in names):
+            before = old + path[len(new) :]
+            if not os.path.islink(path):
+                is_direct = os.path.realpath(before) == os.path.realpath(old) + path[len(new) :]
+                is_same = is_direct and os.path.isfile(before) and file_sha256(before) == file_sha256(path)
+                os.utime(path, (now, os.stat(before).st_mtime if is_same else now))
+    for link in _links_in(new).difference(_links_in(old)) if os.path.isdir(old) else ():
+        # It may now lead to an older file.
+        target = os.path.realpath(os.path.join(new, link[0]))
+        for path in [target] + expand(target, "**/*"):
+            if is_within(path, os.path.realpath(new)) and os.path.isfile(path) and not os.path.islink(path):
+                os.utime(path, (now, now))
+
+
+def _links_in(tree):
+    # type: (str) -> Set[Tuple[str, str]]
+    paths = [os.path.join(folder, name) for folder, folders, files in os.walk(tree) for name in folders + files]
+    return {(os.path.relpath(path, tree), os.readlink(path)) for path in paths if os.path.islink(path)}
 
 
 def _fix(root, step):
@@ -86,7 +125,7 @@ def _stamp(tree, step):
     write_atomically(os.path.join(tree, STAMP), json.dumps({"format": 1, "id": step["id"]}))
 
 
-def _clear(job, ledger, name):
+def clear(job, ledger, name):
     # type: (Job, Ledger, str) -> None
     """What people have added or changed is kept beside the new tree."""
     dest = ledger.path(name)

@@ -10,11 +10,11 @@ from ..governor import runs, task
 from ..governor.state_dir import StateDir
 from ..layout import ledger_of, state_dirs_of
 from ..power.record import LEASE as POWER_LEASE
-from . import runner, work_folder
+from . import kept_files, runner, work_folder
 
 MYPY = False
 if MYPY:
-    from typing import Any, Callable, Dict  # noqa: F401
+    from typing import Any, Callable, Dict, List  # noqa: F401
 
     Order = Dict[str, Any]
 
@@ -49,6 +49,14 @@ def reserve_files(order, checksums, check_mode):
         for name in wanted
         if name in checksums
     }
+
+
+def held_files(order):
+    # type: (Order) -> List[str]
+    """The checksums of what the builder has of a source folder."""
+    return [
+        name for step in order["steps"] if step.get("kept_files") for name in kept_files.held_in(step["kept_files"])
+    ]
 
 
 def would_change(order):

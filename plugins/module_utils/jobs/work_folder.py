@@ -41,10 +41,10 @@ def _set_up(work, key, warn):
     stale = [name for name in sorted(texts) if read_text(ledger.path(name)) != texts[name]]
     if ledger.has(SETTINGS) and os.path.exists(ledger.path(SETTINGS)) and not layout.settings_in(work["path"]):
         warn("%s is damaged, and is written anew." % ledger.path(SETTINGS))
-    _take_names(ledger, sorted(texts), warn)
+    _take_names(ledger, sorted(texts), work["folders"], warn)
     ledger.claim([name for name in work["marks"] if not ledger.is_taken(name)])
     until = layout.last_activity(ledger.folder)
-    for name in filter(ledger.has, _NEEDED + _SHARED + ["source", "speech"]):
+    for name in filter(ledger.has, _NEEDED + _SHARED + work["folders"] + work["trees"]):
         ledger.note(name, until)
     if ledger.has("output"):
         _drop_artifacts(work["path"], work["artifacts"], 0.0 if KEY_FILE in stale else until)
@@ -53,18 +53,18 @@ def _set_up(work, key, warn):
         write_atomically(ledger.path(name), texts[name], 0o755 if name.startswith("bin/") else 0o644)
 
 
-def _take_names(ledger, files, warn):
-    # type: (Ledger, List[str], Callable[[str], None]) -> None
+def _take_names(ledger, files, folders, warn):
+    # type: (Ledger, List[str], List[str], Callable[[str], None]) -> None
     is_earlier = layout.predates_ledgers(ledger.folder)
     if not is_earlier:
-        ledger.require_free(files + _NEEDED, _REMEDY)
+        ledger.require_free(files + _NEEDED + folders, _REMEDY)
     for path in [ledger.path(name) for name in files if ledger.is_taken(name)]:
         warn("%s is damaged, or not ours. It was set aside as %s." % (path, set_aside(path)))
     if is_earlier and not (ledger.entry(SETTINGS) or {}).get("predates_ledgers"):
         ledger.enter(SETTINGS, {"predates_ledgers": True})
     ledger.adopt()
     ledger.claim(files)
-    ledger.claim([name for name in _NEEDED + _SHARED if not ledger.is_taken(name)], entry=watched())
+    ledger.claim([name for name in _NEEDED + _SHARED + folders if not ledger.is_taken(name)], entry=watched())
     bazels = Ledger(os.path.join(os.path.dirname(os.path.dirname(ledger.folder)), "bazel"))
     for name, entry in (("install", watched()), ("cache/repos", {})):
         if not bazels.is_taken(name) and bazels.entry(name) is None:

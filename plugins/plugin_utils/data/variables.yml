@@ -31,6 +31,8 @@ of_playbooks:
   - power_fastest
   - rollback_names
   - rollback_to
+# Each has a variable for every setting of a recipe, such as opencv_extra_flags.
+of_families: [llama_cpp, onnxruntime, opencv, pytorch, torchvision]
 set_by_roles:
   - artifacts_installed
   - bazel_environment

@@ -18,7 +18,9 @@ from pathlib import Path
 from ...module_utils.errors import FleetError
 from ...module_utils.files import file_sha256, read_text, write_atomically
 from ...module_utils.scratch import scratch_folder, sweep
-from .origins import Origin, OriginError, origins_of
+from . import git
+from .clients import OriginError
+from .origins import Origin, origins_of
 from .sources import Source
 
 DEFAULT_FOLDER = "~/.cache/edgebuild/downloads"
@@ -97,6 +99,8 @@ class DownloadCache:
                 raise OriginError(f"its sha256 is {checksum}, not {source.sha256}")
             if not source.sha256 and _commit_of(fetched) != source.commit:
                 raise OriginError(f"it is not a complete `git archive` of commit {source.commit}")
+            if source.is_with_submodules and not origin.is_git and git.lacks_submodules(fetched):
+                raise OriginError("it lacks the commit's submodules")
             entry = fetched.replace(self._folder / checksum)
         if not source.sha256:
             write_atomically(str(self._folder / _key(source)), checksum)
@@ -117,7 +121,8 @@ def add_to_mirror(entry: Path, dest: Path) -> bool:
 
 
 def _key(source: Source) -> str:
-    return source.sha256 or f"{source.commit}.tar{'.gz' if source.name.endswith('gz') else ''}.sha256"
+    form = ".whole" * source.is_with_submodules + ".tar" + ".gz" * source.name.endswith("gz")
+    return source.sha256 or f"{source.commit}{form}.sha256"
 
 
 def _commit_of(path: Path) -> str | None:

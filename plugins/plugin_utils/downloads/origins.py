@@ -16,39 +16,26 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from urllib.error import HTTPError, URLError
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote
 
 from ansible.module_utils.urls import ConnectionError as AnsibleUrlError
 from ansible.module_utils.urls import open_url
 
-from ...module_utils import programs
 from ...module_utils.credentials import url_secrets
+from . import git
+from .clients import OriginError, run, split_credentials
 from .sources import Source, redact
 
 SILENCE_TIMEOUT_S = 30
 
-_UNRESOLVED = re.compile(r"Name or service not known|name resolution|ENOTFOUND|EAI_AGAIN|Could not resolve", re.I)
-_PASSING_TROUBLE = re.compile(
-    r"timed? ?out|ETIMEDOUT|ECONNRESET|reset by peer|Connection (broken|aborted)|early EOF|hung up"
-    r"|(error:? |\bE)(429|5\d\d)\b|too many (429|5\d\d)",
-    re.I,
-)
 _PIP_OPTIONS = {"-i": "index-url", "-f": "find-links"}
-_ANSWER_GIT = '!printf "username=%s\\npassword=%s\\n" "$EDGEBUILD_USER" "$EDGEBUILD_PASSWORD" #'
-
-
-class OriginError(Exception):
-    """Why an origin did not deliver, and whether asking again could help."""
-
-    def __init__(self, reason: str, transient: bool = False) -> None:
-        super().__init__(redact(reason))
-        self.transient = transient
 
 
 @dataclass(frozen=True)
 class Origin:
     label: str
     fetch: Callable[[Path], Path]
+    is_git: bool = False
 
 
 def origins_of(source: Source, mirror: str = "") -> list[Origin]:
@@ -62,7 +49,7 @@ def origins_of(source: Source, mirror: str = "") -> list[Origin]:
         origins.append(Origin(f"npm {source.npm}", partial(_from_npm, source)))
     origins += [Origin(f"url {redact(url)}", partial(_from_url, url)) for url in source.url]
     if source.git:
-        origins.append(Origin(f"git {redact(source.git)}", partial(_from_git, source)))
+        origins.append(Origin(f"git {redact(source.git)}", partial(git.archive, source), is_git=True))
     return origins
 
 
@@ -88,7 +75,7 @@ def _from_file(path: str, folder: Path) -> Path:
 
 
 def _from_url(url: str, folder: Path) -> Path:
-    address, user, password = _split_credentials(url)
+    address, user, password = split_credentials(url)
     target = folder / "file"
     try:
         response = open_url(
@@ -111,25 +98,6 @@ def _from_url(url: str, folder: Path) -> Path:
     return target
 
 
-def _split_credentials(url: str) -> tuple[str, str | None, str | None]:
-    try:
-        parts = urlsplit(url)
-        dummy = parts.port
-    except ValueError:
-        # The library's message would quote the port, which is part of the password when that has a bare slash.
-        raise OriginError("not a valid URL; percent-encode any special character in its password") from None
-    if parts.scheme not in ("http", "https", "ftp", "file"):
-        raise OriginError("not an http, https, ftp or file URL")
-    address = parts._replace(
-        netloc=parts.netloc.rpartition("@")[2],
-        path=quote(parts.path, safe="/%:@!$&'()*+,;=~"),
-        query=quote(parts.query, safe="/%:@!$&'()*+,;=~?"),
-    ).geturl()
-    return (
-        (address, unquote(parts.username), unquote(parts.password or "")) if parts.username else (address, None, None)
-    )
-
-
 def _network_error(cause: object) -> OriginError:
     if isinstance(cause, socket.gaierror):
         return OriginError("the host name does not resolve")
@@ -144,12 +112,12 @@ def _from_pypi(source: Source, folder: Path) -> Path:
     (folder / "requirement").write_text(f"{source.pypi} --hash=sha256:{source.sha256}\n")
     options = ["--no-deps", "--no-input", "--disable-pip-version-check", "--retries=1", "--progress-bar=off"]
     files = [f"--requirement={folder / 'requirement'}", f"--dest={folder / 'got'}"]
-    arguments, variables = _urls_as_variables(source.pip_args)
-    _run([sys.executable, "-m", "pip", "download", *options, *files, *arguments], variables=variables)
+    arguments, variables = urls_as_variables(source.pip_args)
+    run([sys.executable, "-m", "pip", "download", *options, *files, *arguments], variables=variables)
     return _only_file(folder / "got")
 
 
-def _urls_as_variables(pip_args: tuple[str, ...]) -> tuple[list[str], dict[str, str]]:
+def urls_as_variables(pip_args: tuple[str, ...]) -> tuple[list[str], dict[str, str]]:
     """Anybody may read a command line. pip takes each option from the environment too."""
     arguments: list[str] = []
     variables: dict[str, str] = {}
@@ -164,7 +132,7 @@ def _urls_as_variables(pip_args: tuple[str, ...]) -> tuple[list[str], dict[str, 
 
 
 def _from_npm(source: Source, folder: Path) -> Path:
-    _run(["npm", "pack", "--ignore-scripts", "--fetch-retries=0", "--loglevel=error", source.npm], cwd=folder)
+    run(["npm", "pack", "--ignore-scripts", "--fetch-retries=0", "--loglevel=error", source.npm], cwd=folder)
     package = _only_file(folder)
     if not source.member:
         return package
@@ -179,49 +147,8 @@ def _from_npm(source: Source, folder: Path) -> Path:
     return folder / "member"
 
 
-def _from_git(source: Source, folder: Path) -> Path:
-    repository = folder / "repository"
-    git = ["git", f"--git-dir={repository}", "-c", "core.autocrlf=false", "-c", "tar.umask=022"]
-    git += ["-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=600"]
-    remote, login = os.path.expanduser(source.git), {}
-    if re.match(r"https?://[^/]*@", remote) and url_secrets(remote):
-        # git would pass a password in the URL on to its helpers' command lines.
-        remote, user, password = _split_credentials(remote)
-        login = {"EDGEBUILD_USER": user or "", "EDGEBUILD_PASSWORD": password or ""}
-        # With a name alone, the user's own helpers may know the password. Failing that, the name is a token.
-        git += ["-c", "credential.helper="] * bool(password) + ["-c", f"credential.helper={_ANSWER_GIT}"]
-    _run(["git", "init", "--quiet", "--bare", "--template=", str(repository)])
-    try:
-        _run([*git, "fetch", "--quiet", "--depth=1", "--", remote, source.commit], variables=login)
-    except OriginError as error:
-        if not re.search("unadvertised|not our ref|shallow", str(error)):
-            raise
-        _run([*git, "fetch", "--quiet", "--", remote, "+refs/*:refs/fetched/*"], variables=login)
-    # The tar must hold what a checkout would, whatever the project leaves out of its releases.
-    (repository / "info").mkdir(exist_ok=True)
-    (repository / "info" / "attributes").write_text("* -export-ignore -export-subst -filter\n")
-    target = folder / ("file.tar.gz" if source.name.endswith("gz") else "file.tar")
-    _run([*git, "archive", f"--prefix={source.commit}/", f"--output={target}", source.commit])
-    return target
-
-
 def _only_file(folder: Path) -> Path:
     files = list(folder.glob("*"))
     if len(files) != 1:
         raise OriginError(f"the client saved {len(files)} files instead of one")
     return files[0]
-
-
-def _run(argv: list[str], cwd: Path | None = None, variables: dict[str, str] | None = None) -> None:
-    """Tells what kind of failure it was from all that the client said, and shows that only without its secrets."""
-    if not shutil.which(argv[0]):
-        raise OriginError(f"{argv[0]} is not installed on the controller")
-    variables = {**(variables or {}), "GIT_TERMINAL_PROMPT": "0", "LANGUAGE": "en"}
-    ending = programs.attempt(argv, str(cwd) if cwd else None, variables)
-    if not ending.status:
-        return
-    errors = ending.errors.encode(errors="replace").decode()
-    if _UNRESOLVED.search(errors):
-        raise OriginError("the host name does not resolve")
-    reason = " ".join(redact(errors).split())[:600] or f"exit status {ending.status}"
-    raise OriginError(reason, transient=bool(_PASSING_TROUBLE.search(errors)))

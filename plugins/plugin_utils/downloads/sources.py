@@ -12,6 +12,7 @@ from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 
 from ...module_utils.credentials import without_credentials
 from ...module_utils.errors import FleetError
+from .. import values
 
 SOURCE_SPEC: dict[str, Any] = {
     "name": {"type": "str"},
@@ -25,15 +26,18 @@ SOURCE_SPEC: dict[str, Any] = {
     "member": {"type": "str"},
     "git": {"type": "str"},
     "commit": {"type": "str"},
+    "submodules": {"type": "bool"},
 }
 
 _FORMS = {
     "name": (r"(?!\.\.?$)[^/\0]+", "a file name without a folder"),
     "sha256": (r"[0-9a-f]{64}", "the 64 hex digits that sha256sum prints"),
-    "commit": (r"[0-9a-f]{40}", "a full commit id of 40 hex digits, since tags and branches can move"),
+    "commit": (r"[0-9a-f]{40}", "a full commit id of 40 hex digits. A recipe gives a branch or a tag as `ref`"),
     "pypi": (r"[A-Za-z0-9][\w.-]*==[\w.+!]+", "like six==1.16.0"),
     "npm": (r"(@[\w.-]+/)?\w[\w.-]*@\d[\w.+-]*", "like @bazel/bazelisk@1.28.1"),
 }
+_REPOSITORY = re.compile(r"^(git|ssh)://|^[\w.-]+@[\w.-]+:|://.*\.git/?$")
+_ARCHIVE = re.compile(r"\.(tar(\.\w+)?|tgz|zip|whl)$")
 
 
 @dataclass(frozen=True)
@@ -48,10 +52,17 @@ class Source:
     member: str = ""
     git: str = ""
     commit: str = ""
+    submodules: bool = True
+
+    @property
+    def is_with_submodules(self) -> bool:
+        """A sha256 is that of `git archive`'s own file."""
+        return bool(self.commit) and self.submodules and not self.sha256
 
     def as_options(self) -> dict[str, Any]:
         """The source as the `download` action takes it."""
-        return {key: list(value) if isinstance(value, tuple) else value for key, value in vars(self).items() if value}
+        given = {key: value for key, value in vars(self).items() if value != getattr(Source, key, None)}
+        return {key: list(value) if isinstance(value, tuple) else value for key, value in given.items()}
 
 
 def parse_source(given: object, variable: str = "source") -> Source:
@@ -62,6 +73,29 @@ def parse_source(given: object, variable: str = "source") -> Source:
             raise FleetError(f"{variable}.{key}: '{redact(fields[key])[:100]}' is not valid.", f"It must be {form}.")
     _check_complete(fields, variable)
     return Source(**fields)
+
+
+def parse_tree(given: object, variable: str) -> dict[str, Any]:
+    """A recipe's source, which may also be one that moves: a `folder`, or a `ref` of a repository."""
+    if isinstance(given, str):
+        given = {"git" if _REPOSITORY.search(given.strip()) else "url" if "://" in given else "path": given}
+    filled = (
+        {key: value for key, value in given.items() if value not in (None, "")} if isinstance(given, Mapping) else {}
+    )
+    if set(filled) == {"path"} and not _ARCHIVE.search(path := values.text(filled["path"], f"{variable}.path")):
+        return {"folder": path}
+    if "git" not in filled or "commit" in filled:
+        if "ref" in filled:
+            raise FleetError(f"{variable} has a ref, which needs git and rules out commit.")
+        return parse_source(given, variable).as_options()
+    ref = values.text(filled.pop("ref", "HEAD"), f"{variable}.ref")
+    if re.fullmatch(r"[0-9a-fA-F]{40}", ref):
+        return parse_source({**filled, "commit": ref}, variable).as_options()
+    if not re.fullmatch(r"[^\s~^:?*[\\-][^\s~^:?*[\\]*", ref):
+        raise FleetError(f"{variable}.ref: '{ref[:100]}' is not the name of a branch or a tag.")
+    values.mapping(filled, variable, ("git", "ref", "commit", "submodules"))
+    checked = parse_source({**filled, "commit": "0" * 40}, variable).as_options()
+    return {**{key: checked[key] for key in filled if key in checked}, "ref": ref}
 
 
 def redact(text: str) -> str:

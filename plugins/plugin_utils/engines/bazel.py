@@ -16,6 +16,7 @@ from ..planning.cuda import compute_capability, cudnn_version
 from ..planning.model import Step
 from ..planning.steps import Site, Tools
 from ..recipes.recipe_schema import Recipe, Variables
+from ..records import Data
 from ..tools.bazel_steps import bazel_for, bazel_tools
 from ..tools.toolchain import Facts
 from .engine import Engine
@@ -37,6 +38,9 @@ share(
 class Bazel(Engine):
     defaults = {"configure": {}, "configure_creates": ".tf_configure.bazelrc"}
     required = ("targets",)
+
+    def check(self, recipe: Recipe, board: Facts, variable: Variables) -> None:
+        bazel_for(recipe, board, variable)
 
     def tools(self, recipe: Recipe, board: Facts, survey: Facts, variable: Variables) -> Tools:
         return bazel_tools(bazel_for(recipe, board, variable), board, survey, variable)
@@ -72,6 +76,14 @@ class Bazel(Engine):
             "TF_CUDA_VERSION": recipe["cuda_version"],
             "TF_CUDNN_VERSION": cudnn_version(recipe, board).partition(".")[0],
         }
+
+    def configure_steps(self, recipe: Recipe, site: Site, environment: dict[str, str] | None, tree: str) -> list[Step]:
+        """Skipped while its inputs are the same: up to TensorFlow 1.0, every configure wipes the build."""
+        if environment is None:
+            return []
+        options: Data = {"creates": [recipe["configure_creates"]], "inputs": [tree, site.tools.program]}
+        options.update(after=["source"], own_job=site.state_dir("configure"))
+        return [steps.command("configure", "./configure", ["bash", "./configure"], site.source, environment, **options)]
 
     def fetch_steps(self, recipe: Recipe, site: Site, always: bool) -> list[Step]:
         fixups = [fixup for fixup in recipe["fixups"] if "repository" in fixup]

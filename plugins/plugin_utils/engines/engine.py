@@ -17,8 +17,19 @@ class Engine:
     # For the keys that a recipe leaves unset, and those that it must set.
     defaults: ClassVar[Data] = {}
     required: ClassVar[tuple[str, ...]] = ()
-    # Such a tool gets a fresh tree for each key, and after a compile that did not finish.
+    # For a recipe that does not give its own.
+    disk_mb, memory_mb = 0, 0
+    # What such a tool adds to the source tree cannot be told from what people add.
+    writes_into_the_tree = False
+    # Such a tool gets a fresh tree for each key.
     builds_in_the_tree = False
+    # The step which, unless it has finished, leaves that tree unfit to go on in.
+    spoilt_by = ""
+    # Whether a new tree's unchanged files keep their dates.
+    keeps_dates = False
+
+    def check(self, recipe: Recipe, board: Facts, variable: Variables) -> None:
+        """Raises where no such board could have the tool."""
 
     def tools(self, recipe: Recipe, board: Facts, survey: Facts, variable: Variables) -> Tools:
         """How a builder gets the tool. Raises where it cannot."""
@@ -27,6 +38,25 @@ class Engine:
     def commands(self, recipe: Recipe, site: Site) -> dict[str, str]:
         """Scripts for the front of PATH, by name."""
         return {}
+
+    def folders(self) -> list[str]:
+        """Those that it needs in the recipe's work folder."""
+        return []
+
+    def root(self, site: Site) -> str:
+        """Where the patterns of the artifacts start, and where packaging runs."""
+        return site.source
+
+    def environment(self, recipe: Recipe, site: Site) -> dict[str, str]:
+        """Variables for every step, before the recipe's own."""
+        return {}
+
+    def before_configure(self, recipe: Recipe, site: Site) -> list[Step]:
+        return []
+
+    def configure_steps(self, recipe: Recipe, site: Site, environment: dict[str, str] | None, tree: str) -> list[Step]:
+        """There is no `environment` where the recipe turns configure off. `tree` is the id of the source tree."""
+        raise NotImplementedError
 
     def answers(self, recipe: Recipe, board: Facts, site: Site) -> dict[str, str]:
         """Variables for ./configure, before the recipe's own."""
@@ -39,6 +69,10 @@ class Engine:
     def compile_steps(self, recipe: Recipe, site: Site) -> list[Step]:
         """The last is named `compile`. Those whose names start with `share` run only when hosts build together."""
         raise NotImplementedError
+
+    def install_steps(self, recipe: Recipe, site: Site) -> list[Step]:
+        """Those in which the project installs itself into a folder of the build's."""
+        return []
 
     def mirror_steps(self, site: Site, key: str, packages: tuple[str, ...]) -> list[Step]:
         script = Path(__file__).with_name("pack_mirror.sh").read_text(encoding="utf-8")

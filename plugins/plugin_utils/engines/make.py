@@ -8,29 +8,58 @@ from ..planning import steps
 from ..planning.model import Step
 from ..planning.steps import Site, Tools
 from ..recipes.recipe_schema import Recipe, Variables
-from ..tools.toolchain import Facts, cxx_beside
-from .engine import Engine
+from ..records import Data
+from ..tools.toolchain import Facts
+from .native import ALL_THAT_IS_INSTALLED, INSTALLED, OWN_LIBRARIES, Native, configure_step, ships_its_install
 
 _ASSIGNMENT = re.compile(r"\w+ *[:+?]*=")
 _JOBS = re.compile(r"(?:^| )(?:-[a-zA-Z]*j ?|--jobs[= ])(\d+)\b")
+# Many a project has no such script, and some that have one bring a Makefile that only says to run it.
+_CONFIGURE = ["sh", "-c", "[ ! -f configure ] || { [ -x configure ] && exec ./configure || exec bash ./configure; }"]
 
 
-class Make(Engine):
-    defaults = {"configure": False, "configure_creates": "Makefile"}
+class Make(Native):
+    defaults = {"configure": {}, "configure_creates": "", "artifacts": ALL_THAT_IS_INSTALLED}
     builds_in_the_tree = True
+    spoilt_by = "compile"
 
     def tools(self, recipe: Recipe, board: Facts, survey: Facts, variable: Variables) -> Tools:
-        environment = {"CXX": cxx_beside(recipe["compiler"])} if recipe["compiler"] else {}
         packages = ("make",) if board["package_manager"] == "apt" else ()
-        return Tools(program="make", environment=environment, packages=packages, line="make")
+        return Tools(packages=packages, line="make") + super().tools(recipe, board, survey, variable)
+
+    def environment(self, recipe: Recipe, site: Site) -> dict[str, str]:
+        return {**super().environment(recipe, site), "LD_RUN_PATH": OWN_LIBRARIES}
+
+    def configure_steps(self, recipe: Recipe, site: Site, environment: dict[str, str] | None, tree: str) -> list[Step]:
+        argv = site.filled(recipe["configure_command"]) or _CONFIGURE
+        return [configure_step(recipe, site, argv, environment)] if environment else []
 
     def compile_steps(self, recipe: Recipe, site: Site) -> list[Step]:
         given = _JOBS.findall(" ".join([site.environment.get("MAKEFLAGS", ""), *site.flags]))
-        argv = ["make", *(flag for flag in site.flags if not _ASSIGNMENT.match(flag)), *recipe["targets"]]
-        environment = with_assignments(site.environment, [flag for flag in site.flags if _ASSIGNMENT.match(flag)])
-        limits = {"memory_limit_mb": site.builder.memory_limit_mb, "most_jobs": int(given[-1]) if given else 0}
-        options = {"argv": argv, "chdir": site.source, "environment": environment, "after": ["source", "configure"]}
-        return [steps.step("make", "compile", "make", **options, **limits)]
+        make, environment = _call(site)
+        options: Data = {
+            "make": make,
+            "argv": make + recipe["targets"],
+            "chdir": site.project,
+            "environment": environment,
+        }
+        options.update(memory_limit_mb=site.builder.memory_limit_mb, most_jobs=int(given[-1]) if given else 0)
+        options.update(after=["source", "configure"], must_install=ships_its_install(recipe))
+        return [steps.step("make", "compile", "make", **options)]
+
+    def install_steps(self, recipe: Recipe, site: Site) -> list[Step]:
+        make, environment = _call(site)
+        options: Data = {"kind": "install", "into": INSTALLED, "inputs": [], "after": ["compile"]}
+        options.update(ways=[["DESTDIR"], ["PREFIX", "prefix"]], memory_limit_mb=site.builder.memory_limit_mb)
+        install = steps.command(
+            "install", "make install", [*make, "-j1", "install"], site.project, environment, **options
+        )
+        return [install] * ships_its_install(recipe)
+
+
+def _call(site: Site) -> tuple[list[str], dict[str, str]]:
+    argv = ["make", *(flag for flag in site.flags if not _ASSIGNMENT.match(flag))]
+    return argv, with_assignments(site.environment, [flag for flag in site.flags if _ASSIGNMENT.match(flag)])
 
 
 def with_assignments(environment: dict[str, str], assignments: list[str]) -> dict[str, str]:

@@ -24,6 +24,12 @@ fi
 
 # The last file says that the archive was unpacked to its end.
 mkdir -p mirror
+if compgen -G 'build/_deps/*-src' >/dev/null; then
+    # What CMake's FetchContent has downloaded.
+    rm -rf mirror/fetched
+    mkdir mirror/fetched
+    cp -a build/_deps/*-src mirror/fetched
+fi
 touch "mirror-$key"
 cd ../..
 {

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from ...module_utils.errors import FleetError
 from ..recipes.recipe_schema import Recipe
-from ..values import did_you_mean
 from .bazel import Bazel
+from .cmake import CMake
 from .engine import Engine
 from .make import Make
+from .pip import Pip
 
-_ENGINES: dict[str, Engine] = {"bazel": Bazel(), "make": Make()}
+_ENGINES: dict[str, Engine] = {"bazel": Bazel(), "cmake": CMake(), "make": Make(), "pip": Pip()}
 
 
 def engine_of(recipe: Recipe) -> Engine:
-    if recipe["engine"] not in _ENGINES:
-        raise FleetError(f"engine: '{recipe['engine']}' is not an engine.", did_you_mean(recipe["engine"], _ENGINES))
     return _ENGINES[recipe["engine"]]

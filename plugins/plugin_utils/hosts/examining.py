@@ -46,7 +46,8 @@ def examine(
         swap = action.predict("edgebuild.fleet.swap_area", **swap_options)
     if refusal is None:
         _check_tfjs(action, draft, survey_for(survey, "artifacts"))
-    return replace(findings, swap=swap, root_refusal=refusal)
+    missing = tuple(name for name in findings.missing if refusal is None or name not in draft.optional_packages)
+    return replace(findings, missing=missing, swap=swap, root_refusal=refusal)
 
 
 def _is_short(place: Workplace, draft: Draft) -> bool:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import sys
+from contextlib import suppress
+from pathlib import Path
 
 from ansible import constants, context
 from ansible.release import __version__
@@ -11,6 +13,7 @@ from ...module_utils.errors import FleetError
 from ...module_utils.versions import version_tuple
 from .. import values
 from ..action import FleetAction
+from ..downloads.pinning import Pinner
 from ..inventory.spelling import known_variables, misspellings
 from ..inventory.typed_variables import misreadings
 from ..inventory.variable_files import typed_texts
@@ -18,6 +21,7 @@ from ..recipes.inputs import programs_in, recipe_for_host
 from ..recipes.recipe_files import is_family
 from ..recipes.recipe_schema import Recipe
 from ..records import Data
+from ..store.lock import Lock
 from ..tools.interpreters import choose_interpreter, probe_script
 from ..tools.toolchain import Facts
 
@@ -63,12 +67,12 @@ def survey_host(action: FleetAction, user: str, build_dir: str, is_alone: bool) 
 
 def read_recipes(action: FleetAction, references: list[str], survey: Facts) -> dict[str, Recipe]:
     """Reads each file once, and adds what the host says of the programs that are named to the survey."""
-    recipes = {}
-    for reference in references:
-        try:
-            recipes.update({} if is_family(reference) else {reference: recipe_for_host(reference, action.variable)})
-        except FleetError:  # The planner lists it with the other problems.
-            continue
+    recipes: dict[str, Recipe] = {}
+    for reference in (waiting := list(references)):
+        with suppress(FleetError):  # The planner lists it with the other problems.
+            if reference not in recipes and not is_family(reference):
+                recipes[reference] = recipe_for_host(reference, action.variable)
+                waiting += recipes[reference]["needs"]
     named = programs_in(recipes.values(), action.variable)
     pythons = [path for path in named["python"] if path.startswith("/")]
     if pythons or named["compiler"]:
@@ -77,6 +81,11 @@ def read_recipes(action: FleetAction, references: list[str], survey: Facts) -> d
         for each in (survey, *survey["of_roles"].values()):
             each["pythons"] = found["pythons"]
     return recipes
+
+
+def pinner_for(action: FleetAction, lock: Lock) -> Pinner:
+    """Ansible removes its temporary folder when the run ends."""
+    return Pinner(Path(constants.DEFAULT_LOCAL_TMP, f"edgebuild-{action._task._uuid}"), action.variable, lock)
 
 
 def _survey(action: FleetAction, user: str, build_dir: str, is_alone: bool) -> Facts:

@@ -10,6 +10,7 @@ from pathlib import Path
 from ansible.module_utils.common.yaml import yaml_load
 
 from ..pins import pins
+from ..recipes.recipe_schema import SETTINGS
 
 _ROLES = Path(__file__).resolve().parents[3] / "roles"
 _LEAST_LIKENESS = 0.88
@@ -19,7 +20,9 @@ _LEAST_LIKENESS = 0.88
 def known_variables() -> set[str]:
     specs = [yaml_load(path.read_bytes()) for path in _ROLES.glob("*/meta/argument_specs.yml")]
     of_roles = {name for spec in specs for name in spec["argument_specs"]["main"]["options"]}
-    return of_roles.union(*pins("variables").values())
+    listed = pins("variables")
+    of_families = {f"{family}_{key}" for family in listed["of_families"] for key in SETTINGS}
+    return of_roles.union(listed["of_playbooks"], listed["set_by_roles"], of_families)
 
 
 def misspellings(names: Iterable[str], known: set[str] | None = None) -> dict[str, str]:

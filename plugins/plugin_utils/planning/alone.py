@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from ...module_utils.cuda.record import LINK
 from ...module_utils.errors import FleetError
 from .. import values
-from ..engines.registry import engine_of
 from ..projects import deepspeech
 from ..recipes.choice import Chooser
 from ..recipes.inputs import with_toolkit_variables
@@ -43,6 +43,7 @@ class RolePlanner:
     board: Facts
     survey: Facts
     variable: Variables
+    pin: Callable[[Recipe], Recipe] = dict
 
     def jdk(self) -> RolePlan:
         version = self.variable("jdk_bazel_version")
@@ -61,17 +62,13 @@ class RolePlanner:
         """`recipe` is the content of the role's, unless that names a family."""
         board, survey, variable = self.board, self.survey, self.variable
         reference = values.text(variable(f"{role}_recipe") or "", f"{role}_recipe")
-        recipe = fit_recipe(Chooser(board, survey, variable).choose(reference, recipe).recipe, board, survey)
+        recipe = fit_recipe(self.pin(Chooser(board, survey, variable).choose(reference, recipe).recipe), board, survey)
         installs = values.flag(variable(f"{role}_install"), f"{role}_install")
         _check(recipe, role, reference, board, survey, installs)
         python, (cuda, notes) = python_for(recipe, survey), self._cuda(recipe) if recipe["cuda"] else (None, ())
-        if recipe["engine"] == "bazel":
-            environment = dict(variable("bazel_environment") or {})
-            tools = Tools(program=variable(f"{role}_bazel") or "", environment=environment)
-        else:
-            tools = engine_of(recipe).tools(recipe, board, survey, variable)
+        tools = Tools(program=variable(f"{role}_bazel") or "", environment=dict(variable("bazel_environment") or {}))
         planner = job.JobPlanner(recipe, board, survey, builder.alone(recipe, survey, variable), tools)
-        packages = [*job.system_packages(recipe, board, python), *tools.packages, *(cuda.packages if cuda else ())]
+        packages = [*job.system_packages(recipe, board, python), *(cuda.packages if cuda else ())]
         install = self._install(recipe, planner, cuda) if installs else None
         found = planner.job(digest(key_parts(recipe, board, python)), "tree", cuda.lease if cuda else "")
         tasks = [*_OF_A_JOB, *["cuda"] * bool(cuda), *["install"] * installs]
@@ -111,6 +108,10 @@ class RolePlanner:
 
 
 def _check(recipe: Recipe, role: str, reference: str, board: Facts, survey: Facts, installs: bool) -> None:
+    if recipe["engine"] != "bazel":
+        raise FleetError(
+            f"{reference} has the engine {recipe['engine']}, and this role is for Bazel.", "Use build.yml."
+        )
     if role_of(recipe) != role and recipe["speech"]:
         raise FleetError(f"{reference} has the key `speech`.", "Build it with the deepspeech role.")
     if role_of(recipe) != role:

@@ -16,7 +16,7 @@ from ..store.lock import Lock, packages_for
 from ..store.store import entry_name
 from ..tools.toolchain import Facts
 from .draft import role_of
-from .key import toolchain_of
+from .key import target_of, toolchain_of
 from .model import Identity, Packages
 from .steps import Builder
 
@@ -31,7 +31,8 @@ def memory_limit(recipe: Recipe, variable: Variables) -> tuple[str, int | None]:
 def alone(recipe: Recipe, survey: Facts, variable: Variables) -> Builder:
     services = {}
     for option, name in (("remote_cache", "cache_url"), ("remote_executor", "executor_url")):
-        if url := values.text(variable(f"tensorflow_{name}") or variable(f"build_{name}") or "", f"build_{name}"):
+        own = variable(f"tensorflow_{name}") if recipe["engine"] == "bazel" else None
+        if url := values.text(own or variable(f"build_{name}") or "", f"build_{name}"):
             check_url(option, url)
             services[option] = url
     return Builder(survey["folders"]["build_dir"]["path"], memory_limit(recipe, variable)[1], services)
@@ -50,6 +51,8 @@ def for_the_fleet(
         mirror_key=mirror_key if has_mirror else "",
         profile=str(store_folder(variable) / "profiles" / profile / "profile.json"),
         toolchain=toolchain_of(identity.parts),
+        target=target_of(identity.parts),
+        store=str(store_folder(variable)),
     )
 
 

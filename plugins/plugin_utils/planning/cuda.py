@@ -72,7 +72,9 @@ def plan_cuda(fitted: Recipe, board: Facts, survey: Facts, variable: Variables) 
 def compute_capability(recipe: Recipe, board: Facts) -> str:
     if capability := recipe["compute_capability"] or board["compute_capability"]:
         return str(capability)
-    raise FleetError("The build uses CUDA, but no GPU was found.", "Set tensorflow_compute_capability, such as '5.3'.")
+    raise FleetError(
+        "The build uses CUDA, but no GPU was found.", "Set the recipe's `compute_capability`, such as '5.3'."
+    )
 
 
 def cudnn_version(recipe: Recipe, board: Facts) -> str:

@@ -16,7 +16,8 @@ from ..recipes.recipe_files import load_recipe, shipped_names
 from ..recipes.recipe_schema import Recipe
 from .key import Parts, digest, without_logins
 
-_WORDS = ("flags", "cuda_flags", "extra_flags", "startup_flags", "package_command", "decoder_flags")
+_COMMANDS = ("package_command", "configure_command")
+_WORDS = (*_COMMANDS, "flags", "cuda_flags", "extra_flags", "startup_flags", "decoder_flags")
 _VARIABLES = ("configure", "environment", "make_variables")
 
 _DIGEST = re.compile(r"<digest [0-9a-f]{12}>")
@@ -45,7 +46,7 @@ def public_requirements(requirements: Iterable[str]) -> list[str]:
 
 def secrets_of(fitted: Recipe) -> list[str]:
     """What the build's jobs mask in their logs."""
-    settings = {**(fitted["speech"] or {}), **fitted, "package_command": fitted["package_command"][1:]}
+    settings = {**(fitted["speech"] or {}), **fitted, **{name: fitted[name][1:] for name in _COMMANDS}}
     given = [word for name in _WORDS for word in settings.get(name, []) if word not in _shipped()]
     pairs = [pair for name in _VARIABLES for pair in (settings.get(name) or {}).items()]
     given += [f"{name}={value}" for name, value in pairs if value not in _shipped()]
@@ -70,7 +71,7 @@ def _public(name: str, value: Any) -> Any:
         return public_requirements(value)
     if name in _VARIABLES:
         return {variable: _sealed(text) for variable, text in value.items()}
-    if name == "package_command" and _PROGRAM.fullmatch(value[0]):
+    if name in _COMMANDS and _PROGRAM.fullmatch(value[0]):
         return [value[0], *map(_word, value[1:])]
     return [_word(word) for word in value] if name in _WORDS else value
 

@@ -12,8 +12,8 @@ from .model import Cuda, Identity, Install, Job, Packages
 
 
 def role_of(recipe: Recipe) -> str:
-    """Whose variables hold for it."""
-    return "deepspeech" if recipe["speech"] else "tensorflow"
+    """Whose variables, such as ROLE_dir, hold for it. Those of `build` hold for every recipe."""
+    return "deepspeech" if recipe["speech"] else "tensorflow" if recipe["engine"] == "bazel" else "build"
 
 
 def survey_for(survey: Facts, role: str) -> Facts:
@@ -45,6 +45,8 @@ class Workplace:
 class Draft:
     builds: list[DraftBuild] = field(default_factory=list)
     packages: list[str] = field(default_factory=list)
+    # Those of them that are done without where root cannot be had.
+    optional_packages: list[str] = field(default_factory=list)
     # By their folders.
     workplaces: dict[str, Workplace] = field(default_factory=dict)
     memory_mb: int = 0

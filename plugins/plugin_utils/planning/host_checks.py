@@ -94,7 +94,7 @@ def _unfit_folder(purpose: str, survey: Facts) -> Iterator[Complaint]:
     elif folder["exists"] and not folder["writable"]:
         yield f"{user} may not write to {name}, {path}.", f"Name a new folder, like {path}/edgebuild; it will be made."
     if purpose == "build_dir" and (odd := re.search(r"[^A-Za-z0-9/._+@-]", path)):
-        cause = f"{name}, {path}, contains {odd[0]!r}, which Bazel's and TensorFlow's scripts cannot handle."
+        cause = f"{name}, {path}, contains {odd[0]!r}, which many projects' build scripts cannot handle."
         yield cause, "Choose a path of ASCII letters, digits and ._+@- only."
 
 

@@ -7,16 +7,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from ...module_utils.errors import FleetError
+from ...module_utils.errors import FleetError, naming_variables
 from ...module_utils.sizes import format_size
 from .. import values
 from ..engines.registry import engine_of
 from ..projects import deepspeech
-from ..recipes.choice import Chooser
-from ..recipes.recipe_schema import Recipe, Variables, makes_wheel
+from ..recipes.choice import Choice, Chooser
+from ..recipes.inputs import prefix_of
+from ..recipes.recipe_files import families
+from ..recipes.recipe_schema import Recipe, Variables, makes_wheel, uses_cudnn
 from ..recipes.variants import compiler_for, fit_recipe, python_for, unmet_requirements
 from ..records import Problem
 from ..store.lock import Lock
+from ..store.store import entry_name
 from ..tools.toolchain import Facts, compiler_version, missing_python_packages
 from . import builder, cuda, job, wording
 from .disclosure import check_startup_flags, public_requirements
@@ -25,6 +28,7 @@ from .file_sharing import sharing_packages
 from .identity import identify
 from .install import install_for
 from .model import Job
+from .needs import like_its_needs
 from .steps import Tools
 
 T = TypeVar("T")
@@ -34,29 +38,48 @@ class Planner:
     """Goes on after a problem, so that the user hears of all of them at once."""
 
     def __init__(
-        self, board: Facts, survey: Facts, variable: Variables, goal: job.Goal = "store", lock: Lock | None = None
+        self,
+        board: Facts,
+        survey: Facts,
+        variable: Variables,
+        goal: job.Goal = "store",
+        lock: Lock | None = None,
+        pin: Callable[[Recipe], Recipe] = dict,
     ) -> None:
+        """`pin` fixes a source that moves."""
         self._board, self._survey, self._variable, self._goal, self._lock = board, survey, variable, goal, lock or {}
-        self._chooser = Chooser(board, survey, variable)
+        self._chooser, self._pin = Chooser(board, survey, variable), pin
+        # By name, as each was chosen and as it was fitted.
+        self._added: dict[str, tuple[Recipe, Recipe]] = {}
+        self._prefix = ""
         self.draft = Draft()
 
     def attempt(self, decide: Callable[..., T], *arguments: Any, stops_install: bool = False) -> T | None:
         try:
             return decide(*arguments)
         except FleetError as error:
-            self.draft.object(Problem.of(error), stops_install)
+            self.draft.object(Problem(error.cause, naming_variables(error.remedy, self._prefix)), stops_install)
             return None
 
     def require(self, decide: Callable[..., T], *arguments: Any) -> T | None:
         """As attempt, where a problem also stops a host that only installs."""
         return self.attempt(decide, *arguments, stops_install=True)
 
-    def add(self, reference: str, recipe: Recipe | None = None) -> None:
-        """A recipe's name or path, or a family. `recipe` is its content, where that has been read."""
-        if choice := self.require(self._chooser.choose, reference, recipe):
-            fitted = fit_recipe(choice.recipe, self._board, self._survey)
-            if self.require(self._admit, choice.reference, fitted):
-                self._add((reference, choice.reference), fitted, choice.reasons)
+    def add(self, reference: str, recipe: Recipe | None = None, needers: tuple[str, ...] = ()) -> Recipe | None:
+        """A recipe's name or path, or a family, after those that it needs. `recipe` is its content, if read already."""
+        self._prefix = ""
+        if not (choice := self.require(self._chooser.choose, reference, recipe)):
+            return None
+        chosen, fitted = self._added.get(choice.recipe["name"], (None, None))
+        if chosen != choice.recipe:
+            fitted = self.require(self._fit, choice, needers)
+            if not (fitted and self.require(self._admit, choice.reference, fitted)):
+                return None
+            self._add((reference, choice.reference), fitted, choice.reasons)
+            self._added[fitted["name"]] = choice.recipe, fitted
+        for companion in choice.recipe["companions"] if reference != choice.reference else ():
+            self.add(companion)
+        return fitted
 
     def add_needs(self, recipe: Recipe, installs: bool) -> tuple[Facts | None, cuda.CudaPlan | None]:
         """Unless the playbook `installs`, what is missing is a problem."""
@@ -67,14 +90,16 @@ class Planner:
         packages = job.system_packages(recipe, self._board, python if installs else None)
         if python:
             self._check_python(recipe, python, packages)
-        if installs and not packages and not recipe["compiler"]:
+        is_brought = recipe["engine"] != "bazel" and self._board["package_manager"] == "apt"
+        if installs and not (packages or recipe["compiler"] or is_brought):
             self._check_commands()
         self.attempt(self._check_limit, recipe)
-        self.draft.need(survey, packages, recipe["disk"], recipe["memory"])
+        engine = engine_of(recipe)
+        self.draft.need(survey, packages, recipe["disk"] or engine.disk_mb, recipe["memory"] or engine.memory_mb)
         return python, toolkit
 
     def finish(self) -> Draft:
-        draft, variable = self.draft, self._variable
+        draft, variable, self._prefix = self.draft, self._variable, ""
         power, wish = variable("power_fastest"), variable("build_builder")
         draft.power = bool(power and self.attempt(values.flag, power, "power_fastest"))
         draft.root_reasons += ["set the power mode"] * draft.power
@@ -86,6 +111,20 @@ class Planner:
         draft.swap = builder.swap_options(self._survey, variable, draft.memory_mb)
         return draft
 
+    def _fit(self, choice: Choice, needers: tuple[str, ...]) -> Recipe | None:
+        name, needed = choice.recipe["name"], dict[str, str]()
+        if name in needers:
+            raise FleetError(f"Recipes cannot need each other: {' needs '.join([*needers, name])}.")
+        found = [self.add(reference, None, (*needers, name)) for reference in choice.recipe["needs"]]
+        if not all(found):
+            return None
+        others, keys = list(filter(None, found)), {one.identity.name: one.identity.key for one in self.draft.builds}
+        for other in others:
+            needed.update(other["needed"], **{other["name"]: entry_name(other["name"], keys[other["name"]])})
+        self._prefix = prefix_of(choice.recipe)
+        recipe = {**like_its_needs(self._pin(choice.recipe), others), "needed": needed}
+        return fit_recipe(recipe, self._board, self._survey)
+
     def _admit(self, reference: str, recipe: Recipe) -> bool:
         if other := next((one.references[1] for one in self.draft.builds if one.identity.name == recipe["name"]), None):
             cause = f"The recipes {other} and {reference} would both be built and installed as {recipe['name']}."
@@ -94,7 +133,7 @@ class Planner:
         self.require(check_startup_flags, recipe)
         if unmet := unmet_requirements(recipe, self._board, self._survey):
             cause = f"{recipe['name']} cannot work on this board. {unmet.cause}"
-            raise FleetError(cause, self._chooser.alternatives(reference))
+            raise FleetError(cause, self._chooser.alternatives(recipe, reference))
         return True
 
     def _add(self, references: tuple[str, str], recipe: Recipe, reasons: Sequence[str]) -> None:
@@ -105,10 +144,11 @@ class Planner:
         tools = self.attempt(engine_of(recipe).tools, recipe, board, toolshed, variable) or Tools()
         python, toolkit = self.add_needs(recipe, installs=True)
         self._offer_alternatives(recipe)
-        self.draft.need(toolshed, tools.packages, tools.disk_mb, tools.memory_mb)
+        self.draft.optional_packages += [name for name in tools.optional_packages if name not in self.draft.packages]
+        self.draft.need(toolshed, tools.packages + tools.optional_packages, tools.disk_mb, tools.memory_mb)
         for error in deepspeech.problems(recipe, survey) if recipe["speech"] else []:
             self.draft.object(Problem.of(error), stops_install=True)
-        wanted, supply = variable(f"{role}_install"), toolkit.cuda if toolkit else None
+        wanted, supply = variable(f"{role}_install") if role != "build" else None, toolkit.cuda if toolkit else None
         installs = wanted is None or self.require(values.flag, wanted, f"{role}_install")
         install = self.require(install_for, recipe, board, installer, variable, supply) if installs else None
         self.draft.install_packages += [*(install.packages if install else ()), *(supply.packages if supply else ())]
@@ -138,9 +178,9 @@ class Planner:
         return planner.job(build.identity.key, self._goal, build.cuda.lease if build.cuda else "", mirrored)
 
     def _offer_alternatives(self, recipe: Recipe) -> None:
-        causes = [error.cause for error in self._chooser.obstacles(recipe)] if recipe["family"] else []
+        causes = [error.cause for error in self._chooser.obstacles(recipe)] if recipe["family"] in families() else []
         for problem in [problem for problem in self.draft.problems if problem.cause in causes][-1:]:
-            advice = f" Or choose another recipe than {recipe['name']}. {self._chooser.alternatives()}"
+            advice = f" Or choose another recipe than {recipe['name']}. {self._chooser.alternatives(recipe)}"
             self.draft.reword(problem, replace(problem, remedy=problem.remedy + advice))
 
     def _add_cuda(self, recipe: Recipe, survey: Facts, installs: bool) -> cuda.CudaPlan | None:
@@ -150,6 +190,7 @@ class Planner:
             return None
         if installs:
             self.attempt(cuda.compute_capability, recipe, self._board)
+        if installs and uses_cudnn(recipe):
             self.attempt(cuda.cudnn_version, recipe, cuda.supplied_board(recipe, self._board))
         for error in plan.problems:
             self.draft.object(Problem.of(error), stops_install=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from ..downloads.sources import redact
 from ..recipes.inputs import recipe_for_host
@@ -24,17 +25,18 @@ _NOT_MISSED = ("engine", "python_pins", "python_requirements", "bazel_version")
 
 def identify(fitted: Recipe, board: Facts, survey: Facts, python: Facts | None) -> Identity:
     parts, path = key_parts(fitted, board, python), fitted["compiler"]
+    likeness = digest({**parts, "compiler": path}) if path else ""
+    is_certain = not path or compiler_version(board, path) is not None
+    identity = Identity(fitted["name"], digest(parts), public_parts(parts), likeness, is_certain)
+    if fitted["engine"] != "bazel":
+        return replace(identity, former_key=identity.key, former_parts=identity.parts)
     former = _former(parts, fitted, board)
     base = fit_recipe(recipe_for_host(fitted["shipped"], lambda name: None), board, survey)
     missed, shipped = _missed(parts, former), key_parts(base, board, python)
     as_shipped = _missed(shipped, _former(shipped, base, board))
     changed = sorted(name for name in {*parts, *shipped} if parts.get(name) != shipped.get(name))
-    return Identity(
-        name=fitted["name"],
-        key=digest(parts),
-        parts=public_parts(parts),
-        likeness=digest({**parts, "compiler": path}) if path else "",
-        is_certain=not path or compiler_version(board, path) is not None,
+    return replace(
+        identity,
         former_key=digest(former),
         former_parts=public_parts(former),
         missed=tuple(name for name in changed if missed.get(name) != as_shipped.get(name)),

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from ...module_utils.versions import version_tuple
 from .. import values
+from ..recipes import smoke_tests
 from ..recipes.recipe_schema import Recipe, Variables, makes_wheel
 from ..recipes.variants import python_for
 from ..tools.toolchain import Facts, python_system_packages
@@ -27,7 +26,7 @@ def install_for(fitted: Recipe, board: Facts, survey: Facts, variable: Variables
     return Install(
         name=fitted["name"],
         dest=f"{survey['folders']['artifacts_dir']['path']}/{fitted['name']}",
-        smoke_test=Path(fitted["smoke_test"]).read_text("utf-8") if fitted["smoke_test"] else "",
+        smoke_test=smoke_tests.as_script(fitted["smoke_test"]),
         python=python["path"] if python else "",
         packages=(*(_packages(board, python) if python else []), *packages),
         environment=environment,

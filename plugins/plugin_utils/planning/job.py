@@ -7,35 +7,39 @@ import shlex
 from dataclasses import replace
 from typing import Literal
 
+from ...module_utils.cuda.record import LINK
 from ...module_utils.errors import FleetError
+from ...module_utils.jobs import kept_files
 from ..engines.registry import engine_of
 from ..projects import deepspeech_steps
+from ..recipes.inputs import prefix_of
 from ..recipes.recipe_schema import Recipe, makes_wheel
 from ..recipes.variants import compiler_for, python_for
 from ..tools.toolchain import Facts, compiler_packages, python_system_packages
-from . import steps
+from . import needs, steps
 from .cuda import supplied_board
 from .disclosure import secrets_of
-from .draft import role_of
 from .model import File, Job, Step
 from .python_steps import PythonSteps
-from .steps import Builder, Site, Tools
+from .steps import SYSTEM_PATH, Builder, Site, Tools
 
 # Where the result goes: it stays in its tree, it is collected, or only the downloads are.
 Goal = Literal["tree", "store", "mirror"]
 
-_SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 _DECOMPRESSORS = {".bz2": ["bzip2"], ".xz": ["xz-utils"], ".zst": ["zstd"]}
 
 
 def makes_virtualenv(recipe: Recipe) -> bool:
-    return bool(recipe["virtualenv"] and recipe["python_packages"])
+    return bool(recipe["virtualenv"] and (recipe["python_packages"] or recipe["engine"] == "pip"))
 
 
 def check_complete(recipe: Recipe, installs: bool = True) -> None:
-    for key in ("source", *engine_of(recipe).required, *(("artifacts", "smoke_test") if installs else ())):
-        if not recipe[key]:
-            raise FleetError(f"The build has no {key}.", f"Give `{key}` in the recipe, or set tensorflow_{key}.")
+    missing = [key for key in ("source", *engine_of(recipe).required, *["artifacts"] * installs) if not recipe[key]]
+    if missing:
+        remedy = " and ".join(f"the recipe's `{key}`" for key in missing)
+        raise FleetError(f"The build has no {' and no '.join(missing)}.", f"Set {remedy}.")
+    if recipe["unpack"] and "folder" in recipe["source"]:
+        raise FleetError("`unpack` is for an archive, and the source is a folder.", "Use a .gitignore instead.")
 
 
 def system_packages(recipe: Recipe, board: Facts, python: Facts | None) -> list[str]:
@@ -59,7 +63,8 @@ class JobPlanner:
             self._configure = {**site.environment, **answers, **fitted["configure"]}
         keeps_answers = self._configure and fitted["keep_answers"]
         self.site = replace(site, environment=self._configure) if self._configure and keeps_answers else site
-        self.python = PythonSteps(fitted, self.site, python)
+        self._root = self._engine.root(self.site)
+        self.python = PythonSteps(fitted, self.site, python, self._root)
         self._speech = deepspeech_steps.Speech(fitted, self.site, board["architecture"]) if fitted["speech"] else None
 
     def job(self, key: str, goal: Goal, lease: str = "", mirror_packages: tuple[str, ...] = ()) -> Job:
@@ -67,10 +72,13 @@ class JobPlanner:
         recipe, site, builder, speech = self._recipe, self.site, self.site.builder, self._speech
         finishing = self._finishing() if goal == "store" else []
         found = [{**seal, "kind": "recheck", "name": "recheck"} for seal in finishing[-1:]]
-        found += [*self._from_the_fleet(), *self._sources(key), *self.python.for_the_build()]
+        # A mirror is made before the results that this one needs, so it gets only the downloads.
+        can_configure = goal != "mirror" or not recipe["needed"]
+        found += [*self._from_the_fleet(), *self._sources(key)]
+        found += [*needs.steps_for(recipe, site), *self.python.for_the_build()] if can_configure else []
         found += self.python.gather(goal == "mirror") if goal != "tree" else []
-        found += [*site.tools.steps, _unvisited(site.source), *self._configuring(key)]
-        found += self._engine.fetch_steps(recipe, site, goal == "mirror")
+        found += [*site.tools.steps, _unvisited(site.source), *self._configuring(key) * can_configure]
+        found += self._engine.fetch_steps(recipe, site, goal == "mirror") * can_configure
         if goal == "mirror":
             found += self._engine.mirror_steps(site, key, mirror_packages)
         else:
@@ -80,6 +88,8 @@ class JobPlanner:
             "path": site.work,
             "commands": {**self._engine.commands(recipe, site), **python, **(speech.commands if speech else {})},
             "artifacts": [artifact["files"] for artifact in recipe["artifacts"]],
+            "folders": self._engine.folders() + [kept_files.FOLDER] * ("folder" in recipe["source"]),
+            "trees": [posixpath.basename(step["dest"]) for step in found if step["kind"] == "source"],
             "marks": [f"mirror-{builder.mirror_key or key}"],
         }
         state_dir = site.state_dir("build")
@@ -88,12 +98,12 @@ class JobPlanner:
             state_dir=state_dir,
             downloads=f"{builder.build_dir}/downloads",
             steps=tuple(found),
-            files=tuple(self._files()),
+            files=tuple(self._files() + needs.files_for(recipe, site) * can_configure),
             key=key,
             work=work,
             neighbours=site.tools.neighbours,
             lease=lease,
-            role=role_of(recipe),
+            prefix=prefix_of(recipe),
             secrets=tuple(secrets_of(recipe)),
             keepsakes={**site.tools.keepsakes, **profile},
             facts=site.tools.facts,
@@ -101,8 +111,9 @@ class JobPlanner:
 
     def _files(self) -> list[File]:
         source, name, builder = self._recipe["source"], self.site.name, self.site.builder
+        pinned = {key: value for key, value in source.items() if key != "ref"}
         return [
-            File(source["name"], source),
+            File(source["name"], snapshot=source["snapshot"]) if "folder" in source else File(source["name"], pinned),
             *(self._speech.files if self._speech else []),
             *self.python.files,
             *self.site.tools.files,
@@ -121,42 +132,44 @@ class JobPlanner:
         return found
 
     def _sources(self, key: str) -> list[Step]:
-        recipe, site, in_tree = self._recipe, self.site, self._engine.builds_in_the_tree
-        options = {"members": recipe["unpack"], "spoilt_by": "compile" if in_tree else ""}
+        recipe, site, engine = self._recipe, self.site, self._engine
+        options = {"members": recipe["unpack"], "spoilt_by": engine.spoilt_by, "keeps_dates": engine.keeps_dates}
+        options["kept_files"] = f"{site.work}/{kept_files.FOLDER}" if "folder" in recipe["source"] else ""
         unpack = steps.tree("source", recipe["source"]["name"], site.source, self._id(key), self._fixups(), **options)
         tidy = self._watch("tidy", packaging_job=site.state_dir("package"))
         return [tidy, unpack, *(self._speech.sources() if self._speech else [])]
 
     def _configuring(self, key: str) -> list[Step]:
-        """Skipped while its inputs are the same: up to TensorFlow 1.0, every configure wipes the build."""
-        if self._configure is None:
-            return [self._watch("listing")]
-        site, argv = self.site, ["bash", "./configure"]
-        options = {"creates": [self._recipe["configure_creates"]], "inputs": [self._id(key), site.tools.program]}
-        options.update(after=["source"], own_job=site.state_dir("configure"))  # type: ignore[call-overload]
-        configure = steps.command("configure", "./configure", argv, site.source, self._configure, **options)
-        return [configure, self._watch("listing")]
+        recipe, site, engine = self._recipe, self.site, self._engine
+        configuring = engine.configure_steps(recipe, site, self._configure, self._id(key))
+        return [*engine.before_configure(recipe, site), *configuring, self._watch("listing")]
 
     def _compiling(self, key: str) -> list[Step]:
         recipe, site, speech = self._recipe, self.site, self._speech
         found = [*self._engine.compile_steps(recipe, site), self._watch("unedited")]
         found += [_unvisited(speech.tree), *speech.linking()] if speech else []
-        if recipe["package_command"]:
-            argv = [word.replace("{source}", site.source) for word in recipe["package_command"]]
-            wheels = [artifact["files"] for artifact in recipe["artifacts"] if artifact["files"].endswith(".whl")]
-            options = {"creates": wheels, "inputs": key, "after": ["source", "compile"]}
-            found.append(steps.command("package", "packaging", argv, site.source, site.environment, **options))
+        found += self._engine.install_steps(recipe, site)
+        if argv := site.filled(recipe["package_command"]):
+            made = [pattern for step in found for pattern in step.get("creates", [])]
+            wheels = [
+                one["files"]
+                for one in recipe["artifacts"]
+                if one["files"].endswith(".whl") and one["files"] not in made
+            ]
+            after = ["source", "compile", *(step["name"] for step in found if step["kind"] == "install")]
+            options = {"creates": wheels, "inputs": key, "after": after}
+            found.append(steps.command("package", "packaging", argv, self._root, site.environment, **options))
         return found
 
     def _finishing(self) -> list[Step]:
-        site, test_data = self.site, deepspeech_steps.TEST_DATA if self._speech else []
-        result = {"root": site.source, "artifacts": self._recipe["artifacts"], "test_data": test_data}
-        wheelhouse = f"{site.work}/wheelhouse" if makes_wheel(self._recipe) else ""
+        recipe, site = self._recipe, self.site
+        extras = deepspeech_steps.TEST_DATA if self._speech else needs.libraries_for(recipe, site)
+        result = {"root": self._root, "tree": site.source, "artifacts": recipe["artifacts"], "if_present": extras}
+        wheelhouse = f"{site.work}/wheelhouse" if makes_wheel(recipe) else ""
         return [*self.python.for_the_result(), steps.step("seal", "seal", "checking", wheelhouse=wheelhouse, **result)]
 
     def _watch(self, kind: str, **options: object) -> Step:
-        recipe, in_tree = self._recipe, self._engine.builds_in_the_tree
-        # What a tool adds to its own tree cannot be told from what people add.
+        recipe, in_tree = self._recipe, self._engine.writes_into_the_tree
         shipped = [] if in_tree else [artifact["files"] for artifact in recipe["artifacts"]]
         options.update(tree=self.site.source, generated=recipe["generated"], only_unpacked=in_tree, shipped=shipped)
         return steps.step(kind, kind, "checking", after=["source", "configure"], **options)
@@ -166,6 +179,7 @@ class JobPlanner:
 
     def _id(self, key: str) -> str:
         of_key = [key] if self._engine.builds_in_the_tree else []
+        of_key += ["without submodules"] * (self._recipe["source"].get("submodules") is False)
         return steps.tree_id(self._recipe["source"], self._recipe["unpack"], self._fixups(), *of_key)
 
 
@@ -177,15 +191,23 @@ def _site(recipe: Recipe, board: Facts, python: Facts | None, builder: Builder, 
     work, compiler = f"{builder.build_dir}/work/{recipe['name']}", compiler_for(recipe, board)
     virtualenv, version = f"{work}/venv" if makes_virtualenv(recipe) else "", python["version"] if python else ""
     # The same in every login, since PATH is part of every action's key.
-    path = ":".join([f"{work}/bin", *([f"{virtualenv}/bin"] if virtualenv else []), _SYSTEM_PATH])
-    given = {name: text.replace("{python_version}", version) for name, text in recipe["environment"].items()}
+    path = ":".join([f"{work}/bin", *([f"{virtualenv}/bin"] if virtualenv else []), *tools.path, SYSTEM_PATH])
+    interpreter = f"{virtualenv}/bin/python" if virtualenv else python["path"] if python else ""
+    capabilities = (recipe["compute_capability"] or board["compute_capability"] or "").replace(",", ";")
+    words = {
+        "source": f"{work}/source",
+        "needs": f"{work}/needs",
+        "python": interpreter,
+        "python_version": version,
+        "compute_capability": capabilities,
+        "cuda_architectures": capabilities.replace(".", ""),
+        "cudnn_path": recipe["cudnn_path"] or board["cudnn_path"] or LINK,
+    }
+    environment = {"PATH": path, **({"CC": compiler} if compiler else {}), **tools.environment}
+    site = Site(recipe["name"], builder, tools, virtualenv, interpreter, environment, [], recipe["subfolder"], words)
+    given = dict(zip(recipe["environment"], site.filled(recipe["environment"].values()), strict=True))
+    environment = {**environment, **engine_of(recipe).environment(recipe, site)}
+    if "LDFLAGS" in given and "LDFLAGS" in environment:
+        given["LDFLAGS"] += " " + environment["LDFLAGS"]
     flags = recipe["flags"] + (recipe["cuda_flags"] if recipe["cuda"] else []) + recipe["extra_flags"]
-    return Site(
-        name=recipe["name"],
-        builder=builder,
-        tools=tools,
-        virtualenv=virtualenv,
-        interpreter=f"{virtualenv}/bin/python" if virtualenv else python["path"] if python else "",
-        environment={"PATH": path, **({"CC": compiler} if compiler else {}), **tools.environment, **given},
-        flags=[flag.replace("{python_version}", version) for flag in flags],
-    )
+    return replace(site, environment={**environment, **given}, flags=site.filled(flags))

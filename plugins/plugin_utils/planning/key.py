@@ -14,7 +14,7 @@ from typing import Any
 
 from ...module_utils.versions import version_tuple
 from ..recipes.python_pins import pins_for
-from ..recipes.recipe_schema import Recipe, makes_wheel
+from ..recipes.recipe_schema import Recipe, makes_wheel, uses_cudnn
 from ..records import Data
 from ..tools.toolchain import Facts, compiler_name, compiler_version
 from .cuda import expected_board
@@ -23,10 +23,11 @@ Parts = Data
 
 # Any other key of a recipe is in the build key, also one that is added later. docs/fleet.md gives the reasons.
 _ONLY_CHOOSE = ("extends", "shipped", "family", "release", "requires", "variants", "gcc_versions", "python_versions")
-_ONLY_CHECK = ("smoke_test", "configure_creates", "generated")
-_NOT_DECIDING = (*_ONLY_CHOOSE, *_ONLY_CHECK, "description", "disk", "memory", "bazel_method")
+_OF_THE_TOOLS = ("bazel_method", "cmake_version", "ccache")
+_ONLY_CHECK = ("smoke_test", "configure_creates", "generated", "cuda_proof")
+_NOT_DECIDING = (*_ONLY_CHOOSE, *_ONLY_CHECK, *_OF_THE_TOOLS, "companions", "description", "disk", "memory")
 _ONLY_WITH_CUDA = ("cuda_flags", "cuda_version", "cuda_toolkit_source", "cuda_options", "cudnn_version", "cudnn_path")
-_MERGED_INTO_OTHERS = ("extra_flags", "python_constraints")
+_MERGED_INTO_OTHERS = ("extra_flags", "python_constraints", "needs", "cudnn")
 _ABOUT_RESOURCES = re.compile(r"--(no)?(remote_|local_|jobs|disk_cache|repository_cache|distdir|bes_)|-j")
 _PROXY = re.compile(r"(?i)(https?|ftp|all|no)_proxy")
 _URL = re.compile(r"\w+://[^\s'\"]+")
@@ -68,8 +69,17 @@ def toolchain_of(parts: Parts) -> str:
     return digest([parts.get(name) for name in (*Target.__annotations__, "python_packages")])
 
 
+def target_of(parts: Parts) -> str:
+    return digest([parts.get(name) for name in Target.__annotations__])
+
+
 def pin_of(source: Data | None) -> str:
     return str(source.get("commit") or source["sha256"]) if source else ""
+
+
+def followed_by(source: Data) -> str:
+    """The branch or tag that a commit was taken from. The repository's address may hold a secret."""
+    return f"{source['ref']} of {digest(without_logins(source['git']))[:12]}"
 
 
 def without_logins(value: Any) -> Any:
@@ -100,12 +110,14 @@ def _difference(name: str, ours: Any, theirs: Any) -> str:
 
 def _inputs(fitted: Recipe, python: Facts | None) -> Parts:
     left_out = (*_NOT_DECIDING, *_ONLY_WITH_CUDA, *_MERGED_INTO_OTHERS)
-    is_wheel, speech = bool(python and makes_wheel(fitted)), fitted["speech"]
+    is_wheel, speech, source = bool(python and makes_wheel(fitted)), fitted["speech"], fitted["source"] or {}
     pins = pins_for(fitted, python["version"]) if python and is_wheel else []
     flags = fitted["flags"] + (fitted["cuda_flags"] if fitted["cuda"] else []) + fitted["extra_flags"]
     return {
         **{name: value for name, value in fitted.items() if name not in left_out},
         **_tree(fitted),
+        "follows": followed_by(source) if "ref" in source else "",
+        "skips_submodules": source.get("submodules") is False,
         **(_cuda_inputs(fitted) if fitted["cuda"] else {}),
         # Many a Makefile gives another result with -j1.
         "flags": _deciding(flags) if fitted["engine"] == "bazel" else flags,
@@ -136,6 +148,7 @@ def _target(fitted: Recipe, board: Facts, python: Facts | None, is_tuned: bool) 
         found["numpy"] = "" if fitted["virtualenv"] and fitted["python_packages"] else python["packages"].get("numpy")
     if fitted["cuda"]:
         cudnn = fitted["cudnn_version"] or expected_board(fitted, board)["cudnn"] or ""
+        cudnn = cudnn if uses_cudnn(fitted) or fitted["engine"] == "bazel" else ""
         found.update(cuda=fitted["cuda_version"], cudnn=".".join(cudnn.split(".")[:2]))
         found["compute_capability"] = fitted["compute_capability"] or board["compute_capability"]
     given = {name: value or "" for name, value in found.items()}
@@ -177,4 +190,7 @@ def _is_tuned_to_its_host(inputs: Parts) -> bool:
     """TensorFlow's --config=opt means -march=native unless configure is told otherwise."""
     is_optimised = re.search(r"--config[= ]opt\b", " ".join(inputs["flags"]))
     by_default = is_optimised and "CC_OPT_FLAGS" not in inputs["configure"]
-    return bool(by_default or re.search(r"-m(arch|cpu|fpu)=native|native_arch", json.dumps(inputs)))
+    return bool(
+        by_default
+        or re.search(r"-m(arch|cpu|fpu)=native|native_arch|GGML_NATIVE(:BOOL)?=(ON|on|1)", json.dumps(inputs))
+    )

@@ -59,12 +59,18 @@ class Needs:
 
 @dataclass(frozen=True)
 class File:
-    """For a job: a pinned `source`, or a `path` on the controller, which may be missing and else `replaces` a file."""
+    """For a job: a pinned `source`, or a `path` on the controller, which may be missing and else `replaces` a file.
+
+    It may also be packed on delivery: from a folder's `snapshot`, or from `stored` results, with a folder for `wheels`.
+    """
 
     name: str
     source: Data | None = None
     path: str = ""
     replaces: str = ""
+    snapshot: str = ""
+    stored: tuple[str, ...] = ()
+    wheels: str = ""
 
 
 @dataclass(frozen=True)
@@ -79,8 +85,8 @@ class Job:
     # The state folders of other jobs that must not run at the same time.
     neighbours: tuple[str, ...] = ()
     lease: str = ""
-    # Whose variables a remedy names.
-    role: str = "tensorflow"
+    # Of the variables that a remedy names.
+    prefix: str = ""
     secrets: tuple[str, ...] = ()
     # Files of the host to keep on the controller when the job has ended, and where.
     keepsakes: dict[str, str] = field(default_factory=dict)

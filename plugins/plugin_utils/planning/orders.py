@@ -24,8 +24,12 @@ class Share:
 
 
 def digest_of(job: Job) -> str:
-    """Tells whether a running job is this one. A bootstrap's flags follow the cores, which a power mode changes."""
-    steps = [{name: value for name, value in step.items() if name != "bootstrap"} for step in job.steps]
+    """Tells whether a running job is this one. A bootstrap's flags follow the cores, which a power mode changes.
+
+    What is supplied follows the host's own programs, which the job's packages may have changed.
+    """
+    own = [step for step in job.steps if not step["name"].startswith("supply-")]
+    steps = [{name: value for name, value in step.items() if name != "bootstrap"} for step in own]
     return digest([job.key, steps])
 
 
@@ -43,7 +47,7 @@ def order_for(job: Job, share: Share | None = None, proxy: Data | None = None, c
         "digest": f"share-{digest([digest_of(job), to_data(share)])}" if is_helper else digest_of(job),
         "steps": [_dealt(step, share) if share and step["name"] == "share-rule" else step for step in steps],
         "lease": job.lease,
-        "role": job.role,
+        "prefix": job.prefix,
         "secrets": list(job.secrets),
         "proxy": proxy or {},
         "cache_url": cache_url,

@@ -8,7 +8,7 @@ from ..recipes.python_pins import pins_for
 from ..recipes.recipe_schema import Recipe, makes_wheel
 from ..records import Data
 from ..tools.toolchain import Facts
-from . import steps
+from . import needs, steps
 from .model import File, Step
 from .steps import Site
 
@@ -18,6 +18,8 @@ class PythonSteps:
     recipe: Recipe
     site: Site
     python: Facts | None
+    # Where the patterns of the artifacts start.
+    root: str
 
     @property
     def environment(self) -> dict[str, str]:
@@ -46,7 +48,8 @@ class PythonSteps:
         if self.site.virtualenv:
             # A wheel may not run with an older numpy than it was built with.
             numpy = [pin for pin in self.site.builder.pins if pin.startswith("numpy==")]
-            found.append(self._pip("virtualenv", self.site.virtualenv, recipe["python_packages"] + numpy))
+            packages = recipe["python_packages"] + numpy + needs.wheels_for(recipe, self.site)
+            found.append(self._pip("virtualenv", self.site.virtualenv, packages))
         return found
 
     def gather(self, for_mirror: bool) -> list[Step]:
@@ -60,8 +63,13 @@ class PythonSteps:
         wheels = [artifact for artifact in self.recipe["artifacts"] if artifact["files"].endswith(".whl")]
         if not wheels:
             return []
-        step = self._wheels("wheels", "wheelhouse", [], EDGEBUILD_GATHERED=f"{self.site.work}/mirror")
-        return [{**step, "kind": "wheels", "root": self.site.source, "wheels": wheels}]
+        step = self._wheels(
+            "wheels",
+            "wheelhouse",
+            needs.wheels_for(self.recipe, self.site),
+            EDGEBUILD_GATHERED=f"{self.site.work}/mirror",
+        )
+        return [{**step, "kind": "wheels", "root": self.root, "wheels": wheels}]
 
     def _wheels(self, name: str, wheelhouse: str, wanted: list[str], **variables: str) -> Step:
         """Apart from the build's environment, whose pins may conflict with those of the result."""

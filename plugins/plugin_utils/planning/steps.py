@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ...module_utils.survey import build_programs
 from ..records import Data
 from .key import digest, pin_of
 from .model import File, Step
 
+SYSTEM_PATH = build_programs.SYSTEM_PATH
 _PROVIDE = Path(__file__).resolve().parents[3] / "roles/virtualenv/files/provide.py"
 
 
@@ -30,6 +34,8 @@ class Builder:
     mirror_key: str = ""
     profile: str = ""
     toolchain: str = ""
+    target: str = ""
+    store: str = ""
 
 
 @dataclass(frozen=True)
@@ -41,13 +47,25 @@ class Tools:
     program: str = ""
     startup_flags: tuple[str, ...] = ()
     environment: dict[str, str] = field(default_factory=dict)
+    # Folders for the front of PATH.
+    path: tuple[str, ...] = ()
     packages: tuple[str, ...] = ()
+    # Those that only save time, and are done without where root cannot be had.
+    optional_packages: tuple[str, ...] = ()
     disk_mb: int = 0
     memory_mb: int = 0
     line: str = ""
     neighbours: tuple[str, ...] = ()
     keepsakes: dict[str, str] = field(default_factory=dict)
     facts: Data = field(default_factory=dict)
+
+    def __add__(self, other: Tools) -> Tools:
+        ours, theirs = vars(self), vars(other)
+        both = {
+            name: ours[name] | theirs[name] if isinstance(ours[name], dict) else ours[name] + theirs[name]
+            for name in ours
+        }
+        return Tools(**{**both, "line": ", ".join(filter(None, [self.line, other.line]))})
 
 
 @dataclass(frozen=True)
@@ -62,6 +80,9 @@ class Site:
     interpreter: str
     environment: dict[str, str]
     flags: list[str]
+    subfolder: str = ""
+    # What a recipe may write in braces.
+    words: dict[str, str] = field(default_factory=dict)
 
     @property
     def work(self) -> str:
@@ -70,6 +91,13 @@ class Site:
     @property
     def source(self) -> str:
         return f"{self.work}/source"
+
+    @property
+    def project(self) -> str:
+        return posixpath.normpath(f"{self.source}/{self.subfolder}")
+
+    def filled(self, texts: Iterable[str]) -> list[str]:
+        return [re.sub(r"(?<!\$)\{(\w+)\}", lambda word: self.words.get(word[1], word[0]), text) for text in texts]
 
     def state_dir(self, step: str) -> str:
         return f"{self.builder.build_dir}/runs/{self.name}-{step}"
@@ -83,7 +111,7 @@ def step(kind: str, name: str, label: str, **options: Any) -> Step:
 def command(name: str, label: str, argv: list[str], chdir: str, environment: Data, **options: Any) -> Step:
     """With `creates` or `inputs`, it is skipped while those and the steps that it comes `after` are unchanged."""
     defaults: Data = {"creates": [], "inputs": None, "after": [], "own_job": ""}
-    return step("command", name, label, argv=argv, chdir=chdir, environment=environment, **{**defaults, **options})
+    return {**step("command", name, label, argv=argv, chdir=chdir, environment=environment), **defaults, **options}
 
 
 def place(name: str, label: str, **options: Any) -> Step:

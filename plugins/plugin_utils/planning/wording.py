@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from ...module_utils.sizes import format_size
 from ..projects import deepspeech
-from ..recipes.recipe_schema import Recipe
-from ..records import Problem
+from ..recipes.recipe_schema import Recipe, uses_cudnn
+from ..records import Data, Problem
 from ..tools.toolchain import Facts
 from .cuda import expected_board
 from .disclosure import public_requirements
@@ -50,6 +50,12 @@ def as_one(problems: Iterable[Problem]) -> Problem:
     return Problem("Preflight found this in the way:", kind="preflight", evidence=tuple(lines))
 
 
+def _source_line(source: Data) -> str:
+    if "folder" in source:
+        return f"Source: {source['folder']}, as it is now"
+    return f"Source: {source['ref']}, at commit {source['commit'][:12]}" if "ref" in source else ""
+
+
 @dataclass(frozen=True)
 class RecipeLines:
     recipe: Recipe
@@ -61,7 +67,10 @@ class RecipeLines:
         recipe = self.recipe
         packages = public_requirements(recipe["python_packages"] * recipe["virtualenv"])
         fixups = ", ".join(dict.fromkeys(fixup["name"] for fixup in recipe["fixups"]))
+        goal = " ".join(recipe["targets"]) or ("the wheel" if recipe["engine"] == "pip" else "the default goal")
         details = [
+            _source_line(recipe["source"] or {}),
+            f"Built against {', '.join(recipe['needed'])}" if recipe["needed"] else "",
             tools.line,
             f"Python {python['version']} ({python['path']})" if python else "",
             f"A virtual environment with {' '.join(packages)}" if packages else "",
@@ -69,7 +78,7 @@ class RecipeLines:
             self._gpu_line(),
             *cuda_steps,
             fixups and f"Fix-ups: {fixups}",
-            f"Build {' '.join(recipe['targets']) or 'the default goal'}",
+            f"Build {goal}",
             *(deepspeech.plan_lines(recipe) if recipe["speech"] else []),
         ]
         return self._lines(details)
@@ -78,7 +87,8 @@ class RecipeLines:
         return self._lines([self._gpu_line()])
 
     def _lines(self, details: list[str]) -> list[str]:
-        details = [*self.reasons, *details, f"Install into {self.install.dest}, and test" if self.install else ""]
+        test = ", and test" if self.recipe["smoke_test"] else ", with no smoke test"
+        details = [*self.reasons, *details, f"Install into {self.install.dest}{test}" if self.install else ""]
         title = f"Recipe {self.recipe['name']}: {self.recipe['description']}".removesuffix(": ")
         return [title, *(f"  {detail}" for detail in details if detail)]
 
@@ -87,5 +97,6 @@ class RecipeLines:
         capability = recipe["compute_capability"] or self.board["compute_capability"]
         if recipe["cuda"]:
             cudnn = recipe["cudnn_version"] or expected_board(recipe, self.board)["cudnn"]
-            return f"CUDA {recipe['cuda_version']}, cuDNN {cudnn}, for compute capability {capability}"
+            with_cudnn = f", cuDNN {cudnn}" * uses_cudnn(recipe)
+            return f"CUDA {recipe['cuda_version']}{with_cudnn}, for compute capability {capability}"
         return "For the CPU only: this build will not use the board's GPU" if capability else ""

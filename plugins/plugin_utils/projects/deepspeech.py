@@ -10,7 +10,7 @@ from typing import Any
 
 from ...module_utils.errors import FleetError
 from ..recipes import speech_schema
-from ..recipes.recipe_schema import SETTINGS, Recipe, overlay
+from ..recipes.recipe_schema import Recipe, overlay, settings_of
 from ..tools.toolchain import Facts
 
 # These describe the host and not the build, so one setting serves a list such as TensorFlow and DeepSpeech.
@@ -27,7 +27,7 @@ DECODER_LINKS = "bazel-decoder-"
 
 def with_variables(recipe: Recipe, variable: Callable[[str], Any], folders: Sequence[Path]) -> Recipe:
     """The recipe with the deepspeech role's variables on top, and every key of `speech` filled."""
-    own_keys = [key for key in SETTINGS if key not in (*_OF_THE_FORK, "package_command")]
+    own_keys = [key for key in settings_of("bazel") if key not in (*_OF_THE_FORK, "package_command")]
     for prefix, keys in (
         ("tensorflow_", _SHARED_WITH_TENSORFLOW),
         ("deepspeech_tensorflow_", _OF_THE_FORK),

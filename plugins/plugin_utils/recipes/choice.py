@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ...module_utils.errors import FleetError
-from ..tools.bazel_steps import bazel_for
+from ..engines.registry import engine_of
 from ..tools.toolchain import Facts
-from .inputs import recipe_for_host
-from .recipe_files import families, is_family
+from .inputs import prefix_of, recipe_for_host
+from .recipe_files import families, is_family, load_recipe
 from .recipe_schema import Recipe, Variables
 from .variants import compiler_for, fit_recipe, python_for, unmet_requirements
 
@@ -34,9 +34,9 @@ class Chooser:
         name, passed_over = self._newest(reference)
         if name is None:
             cause = "\n".join([f"No {reference} recipe suits this board.", *passed_over])
-            raise FleetError(cause, self.alternatives(reference))
-        recipe = self._fitted(name)
-        gpu = " with its GPU" if recipe["cuda"] else ""
+            raise FleetError(cause, self.alternatives(self._fitted(families()[reference][0]), reference))
+        recipe = recipe_for_host(name, self._variable)
+        gpu = " with its GPU" if self._fitted(name)["cuda"] else ""
         return Choice(name, recipe, (f"The newest {reference} that this board can run{gpu}", *passed_over))
 
     def obstacles(self, fitted: Recipe) -> list[FleetError]:
@@ -46,7 +46,7 @@ class Chooser:
         checks = (
             lambda: python_for(fitted, self._survey),
             lambda: compiler_for(fitted, self._board),
-            lambda: bazel_for(fitted, self._board, self._variable),
+            lambda: engine_of(fitted).check(fitted, self._board, self._variable),
         )
         for check in checks:
             try:
@@ -55,9 +55,17 @@ class Chooser:
                 obstacles.append(error)
         return obstacles
 
-    def alternatives(self, reference: str = "") -> str:
-        """`reference` is the recipe or family that was refused."""
-        recipes = [self._fitted(name) for names in families().values() for name in names]
+    def alternatives(self, refused: Recipe, reference: str = "") -> str:
+        """`reference` is the name by which the recipe or its family was asked for."""
+        if refused["family"] not in families():
+            return ""
+        is_bazel = refused["engine"] == "bazel"
+        related = [
+            names
+            for family, names in families().items()
+            if family == refused["family"] or (is_bazel and load_recipe(names[0], [])["engine"] == "bazel")
+        ]
+        recipes = [self._fitted(name) for names in related for name in names]
         has_gpu = bool(self._board["compute_capability"])
         names = [
             recipe["name"] + " (CPU only)" * (has_gpu and not recipe["cuda"])
@@ -83,7 +91,7 @@ class Chooser:
     def _cpu_build(self, reference: str) -> str:
         """The inventory's line that gets one, where that is enough."""
         wanted = self._fitted(families()[reference][0] if is_family(reference) else reference)
-        switch = "deepspeech_cuda" if wanted["speech"] else "tensorflow_cuda"
+        switch = f"{prefix_of(wanted)}_cuda"
         on_cpu = Chooser(self._board, self._survey, lambda name: False if name == switch else self._variable(name))
         name = on_cpu._newest(reference)[0] if is_family(reference) else reference
         if name is None or on_cpu.obstacles(recipe := on_cpu._fitted(name)):

@@ -7,6 +7,7 @@ from typing import Any
 
 from ...module_utils.errors import FleetError
 from .. import values
+from .mistakes import each_key
 
 Conditions = dict[str, Any]
 # The same keys, with one build's values. None is absent or unknown.
@@ -37,11 +38,11 @@ _KINDS: dict[str, tuple[Callable[[Any, str], Any], str]] = {
     "l4t": (values.version_range, "L4T"),
     "python": (values.version_range, "Python"),
 }
+NAMES = list(_KINDS)
 
 
 def read_conditions(value: object, name: str) -> Conditions:
-    given = values.mapping(value, name, _KINDS)
-    return {key: _KINDS[key][0](wanted, f"{name}.{key}") for key, wanted in given.items()}
+    return each_key({key: kind[0] for key, kind in _KINDS.items()}, value, name)
 
 
 def hold(conditions: Conditions, circumstances: Circumstances) -> bool:

@@ -12,13 +12,14 @@ from ...module_utils import fixups as edits
 from ...module_utils.errors import FleetError
 from .. import values
 from .conditions import read_conditions
+from .mistakes import each
 
 Fixup = dict[str, Any]
 
 
 def read_fixups(value: object, name: str) -> list[Fixup]:
     """Edits, and references to fix-up files, which have the key `use`."""
-    return [_read_item(item, f"{name}[{index}]") for index, item in enumerate(values.items(value, name))]
+    return each(_read_item, value, name)
 
 
 def read_fixup_file(content: object, file: str, name: str) -> list[Fixup]:

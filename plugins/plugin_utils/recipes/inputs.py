@@ -8,10 +8,12 @@ from pathlib import Path
 from ...module_utils.cuda.choice import wanted_version
 from .. import values
 from ..engines.registry import engine_of
+from ..pins import pins
 from ..planning import cuda
 from ..projects import deepspeech
-from .recipe_files import find_smoke_test, load_recipe, with_fixup_files
-from .recipe_schema import SETTINGS, Recipe, Variables, empty_recipe, makes_wheel, overlay
+from . import smoke_tests
+from .recipe_files import beside, load_recipe, with_fixup_files
+from .recipe_schema import Recipe, Variables, empty_recipe, makes_wheel, overlay, settings_of
 
 _STANDALONE_KEYS = ("disk", "memory", "python", "python_packages", "cuda", "compiler")
 _NAMING_ROLES = ("tensorflow", "deepspeech", "preflight")
@@ -23,14 +25,31 @@ def recipe_for_host(reference: str, variable: Variables) -> Recipe:
     recipe = load_recipe(reference, folders) if reference else {**empty_recipe(), "name": "tensorflow"}
     if recipe["speech"]:
         recipe = deepspeech.with_variables(recipe, variable, folders)
-    else:
-        recipe = overlay(recipe, {key: variable(f"tensorflow_{key}") for key in SETTINGS}, "tensorflow_")
+    for prefix in () if recipe["speech"] else _prefixes(recipe):
+        given = {key: variable(f"{prefix}_{key}") for key in settings_of(recipe["engine"])}
+        recipe = overlay(recipe, given, f"{prefix}_")
     recipe = with_fixup_files(with_toolkit_variables(recipe, variable), folders)
-    recipe.update({key: value for key, value in engine_of(recipe).defaults.items() if recipe[key] is None})
+    recipe.update({key: value for key, value in engine_of(recipe).defaults.items() if recipe[key] in (None, [])})
     if recipe["engine"] == "bazel":
         recipe = overlay(recipe, {"bazel_version": variable("bazel_version")}, "")
-    smoke_test = recipe["smoke_test"] or ("tensorflow_wheel" if makes_wheel(recipe) else "")
-    return {**recipe, "smoke_test": str(find_smoke_test(smoke_test, folders)) if smoke_test else ""}
+    if recipe["source"] and "sha256" not in recipe["source"]:
+        recipe["source"] = beside(recipe["source"], folders[0].absolute())
+    is_tensorflow = not reference or recipe["speech"] or any("tensorflow" in target for target in recipe["targets"])
+    smoke_test = recipe["smoke_test"] or ("tensorflow_wheel" if is_tensorflow and makes_wheel(recipe) else "")
+    return {**recipe, "smoke_test": smoke_test and smoke_tests.located(smoke_test, folders)}
+
+
+def prefix_of(recipe: Recipe) -> str:
+    """Of the variables that a remedy names. Without one, it names the recipe's keys."""
+    if recipe["speech"]:
+        return "deepspeech"
+    return "".join(_prefixes(recipe)[:1]) if recipe["family"] or recipe["name"] == "tensorflow" else ""
+
+
+def _prefixes(recipe: Recipe) -> list[str]:
+    """The tensorflow role's variables hold for every Bazel recipe."""
+    prefixes = ["tensorflow"] * (recipe["engine"] == "bazel") + [recipe["family"].replace("-", "_")]
+    return list(dict.fromkeys(filter(None, prefixes)))
 
 
 def with_toolkit_variables(recipe: Recipe, variable: Variables) -> Recipe:
@@ -60,8 +79,8 @@ def standalone_needs(variable: Variables) -> Recipe:
 def programs_in(recipes: Iterable[Recipe], variable: Variables) -> dict[str, list[str]]:
     """The `python` and the `compiler` that are named anywhere, which the host must be asked about."""
     parts = [part for recipe in recipes for part in (recipe, *recipe["variants"])]
-    found = {}
+    found, prefixes = {}, (*_NAMING_ROLES, *pins("variables")["of_families"])
     for key in ("python", "compiler"):
-        named = [*(part.get(key) for part in parts), *(variable(f"{role}_{key}") for role in _NAMING_ROLES)]
+        named = [*(part.get(key) for part in parts), *(variable(f"{role}_{key}") for role in prefixes)]
         found[key] = sorted({str(path).strip() for path in named if path})
     return found

@@ -1,4 +1,4 @@
-"""Finds and reads recipes, their fix-ups and their smoke tests on the controller."""
+"""Finds and reads recipes and their fix-ups on the controller."""
 
 from __future__ import annotations
 
@@ -14,9 +14,11 @@ from typing import Any
 from ...module_utils.errors import FleetError
 from ...module_utils.versions import version_tuple
 from .. import values
+from . import smoke_tests
 from .bounded_yaml import read_yaml
 from .fixup_schema import Fixup, read_fixup_file
-from .recipe_schema import KEYS, Recipe, empty_recipe, overlay
+from .mistakes import Mistakes, all_at_once
+from .recipe_schema import KEYS, Recipe, empty_recipe, on_top, read_keys
 
 SHIPPED = Path(__file__).resolve().parents[3] / "recipes"
 _LONGEST_CHAIN = 16
@@ -37,13 +39,13 @@ def families() -> dict[str, list[str]]:
 
 def is_family(reference: str) -> bool:
     """Reads no recipe where the name alone tells."""
-    return reference.isalpha() and reference not in shipped_names() and reference in families()
+    return reference.replace("-", "").isalpha() and reference not in shipped_names() and reference in families()
 
 
 def load_recipe(reference: str, folders: Sequence[Path]) -> Recipe:
     """A shipped name, or a path that is absolute or relative to one of the folders."""
     try:
-        path = _find(reference, folders, SHIPPED, ".yml", "recipe")
+        path = _find(reference, folders, SHIPPED, "recipe")
     except FleetError as error:
         raise FleetError(error.cause, values.did_you_mean(reference, [*shipped_names(), *families()])) from None
     return _load_shipped(path) if path.parent == SHIPPED else _load(path, 0)
@@ -68,32 +70,65 @@ def _load_shipped(path: Path) -> Recipe:
 def _load(path: Path, chain: int) -> Recipe:
     if chain > _LONGEST_CHAIN:
         raise FleetError(f"{path} extends itself, or more than {_LONGEST_CHAIN} other recipes.")
-    given = values.mapping(read_yaml(path), str(path), KEYS)
-    own = overlay(empty_recipe(), given, f"{path}: ")
-    base = empty_recipe()
-    if own["extends"]:
-        parent = _find(own["extends"], [path.parent], SHIPPED, ".yml", "recipe", f"{path}: extends: ")
-        base = _load(parent, chain + 1)
-    recipe = {**overlay(base, given, f"{path}: "), "name": name_of(path.stem)}
-    recipe["shipped"] = path.stem if path.parent == SHIPPED else base["shipped"]
-    # Files that a recipe names are beside it.
-    if own["smoke_test"]:
-        recipe["smoke_test"] = str(find_smoke_test(own["smoke_test"], [path.parent], f"{path}: smoke_test: "))
-    if own["source"]:
-        recipe["source"] = _beside(own["source"], path)
-    if own["python_downloads"]:
-        recipe["python_downloads"] = [_beside(source, path) for source in own["python_downloads"]]
-    if own["speech"] and own["speech"].get("source"):
-        recipe["speech"] = {**recipe["speech"], "source": _beside(own["speech"]["source"], path)}
-    return with_fixup_files(recipe, [path.parent])
+    with all_at_once() as mistakes:
+        given = mistakes.known_part(read_yaml(path), str(path), KEYS)
+        own = _with_its_files(read_keys(given, f"{path}: ", mistakes), path, mistakes)
+        base = empty_recipe()
+        if "extends" in own:
+            base = _load(_find(own["extends"], [path.parent], SHIPPED, "recipe", f"{path}: extends: "), chain + 1)
+        recipe = {**on_top(base, own), "name": name_of(path.stem)}
+        recipe["shipped"] = path.stem if path.parent == SHIPPED else base["shipped"]
+        if "engine" in own or "engine" not in given:
+            _note_strays(own, recipe["engine"], path, mistakes)
+        # Alone, these are no mistakes yet: the inventory may give them.
+        for key in ("source", "targets") if mistakes.found and not chain else ():
+            if not (given.get(key) or recipe[key]) and (key == "source" or not {"engine", "extends"} & set(given)):
+                mistakes.note(f"{path} has no {key}.", "" if key == "source" else "Give them, or name an `engine`.")
+        return recipe
+
+
+def _note_strays(own: Recipe, engine: str, path: Path, mistakes: Mistakes) -> None:
+    """Keys that would have no effect."""
+    parts = [own, *own.get("variants", [])]
+    for key in dict.fromkeys(
+        key for part in parts for key in part if key != "when" and engine not in KEYS[key].engines
+    ):
+        remedy = f"Delete it, or set `engine` to {' or '.join(KEYS[key].engines)}."
+        mistakes.note(f"{path}: {key} means nothing to the engine {engine}.", remedy)
+    fixups = [fixup for part in parts for key in ("fixups", "extra_fixups") for fixup in part.get(key, [])]
+    if engine != "bazel" and any("repository" in fixup for fixup in fixups):
+        mistakes.note(f"{path}: only under Bazel can a fix-up have a `repository`.")
+
+
+def _with_its_files(own: Recipe, path: Path, mistakes: Mistakes) -> Recipe:
+    """Files that a recipe names are beside it."""
+    own, here = mistakes.attempt(with_fixup_files, own, [path.parent]) or own, [path.parent]
+    if "smoke_test" in own:
+        own["smoke_test"] = mistakes.attempt(smoke_tests.located, own["smoke_test"], here, f"{path}: smoke_test: ")
+    if "needs" in own:
+        own["needs"] = [mistakes.attempt(_needed, reference, path) for reference in own["needs"]]
+    if "python_downloads" in own:
+        own["python_downloads"] = [beside(source, path.parent) for source in own["python_downloads"]]
+    for part in (part for part in (own, own.get("speech", {})) if part.get("source")):
+        part["source"] = beside(part["source"], path.parent)
+    return own
+
+
+def _needed(reference: str, path: Path) -> str:
+    """A family cannot be looked up while the shipped recipes are being read, and none of them needs one."""
+    if reference in shipped_names() or (path.parent != SHIPPED and is_family(reference)):
+        return reference
+    return str(_find(reference, [path.parent], SHIPPED, "recipe", f"{path}: needs: ").resolve())
 
 
 def with_fixup_files(recipe: Recipe, folders: Sequence[Path]) -> Recipe:
     """The recipe, or a part of one, with each reference to a fix-up file replaced by that file's edits."""
     lists = {key: recipe[key] for key in ("fixups", "extra_fixups") if key in recipe}
-    changes: dict[str, Any] = {
-        key: [edit for item in items for edit in _edits(item, folders)] for key, items in lists.items()
-    }
+    with all_at_once() as mistakes:
+        changes: dict[str, Any] = {
+            key: [edit for item in items for edit in mistakes.attempt(_edits, item, folders) or ()]
+            for key, items in lists.items()
+        }
     if recipe.get("speech"):
         changes["speech"] = with_fixup_files(recipe["speech"], folders)
     if "variants" in recipe:
@@ -101,26 +136,24 @@ def with_fixup_files(recipe: Recipe, folders: Sequence[Path]) -> Recipe:
     return {**recipe, **changes}
 
 
-def find_smoke_test(reference: str, folders: Sequence[Path], where: str = "") -> Path:
-    return _find(reference, folders, SHIPPED / "smoke_tests", ".py", "smoke test", where)
-
-
-def _beside(source: dict[str, Any], file: Path) -> dict[str, Any]:
-    return {**source, "path": str(file.parent / Path(source["path"]).expanduser())} if "path" in source else source
+def beside(source: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """With its relative paths taken from that folder."""
+    keys = [key for key in ("path", "folder", "git") if key in source and (key != "git" or ":" not in source[key])]
+    return {**source, **{key: str(folder / Path(source[key]).expanduser()) for key in keys}}
 
 
 def _edits(item: Fixup, folders: Sequence[Path]) -> list[Fixup]:
     if "use" not in item:
         return [item]
-    path = _find(item["use"], folders, SHIPPED / "fixups", ".yml", "fix-up", f"{item['where']}: ")
+    path = _find(item["use"], folders, SHIPPED / "fixups", "fix-up", f"{item['where']}: ")
     edits = read_fixup_file(read_yaml(path), str(path), path.stem)
     return [{**edit, "when": {**edit["when"], **item["when"]}} for edit in edits]
 
 
-def _find(reference: str, folders: Sequence[Path], shipped: Path, suffix: str, kind: str, where: str = "") -> Path:
-    names = [path.stem for path in shipped.glob("*" + suffix)]
+def _find(reference: str, folders: Sequence[Path], shipped: Path, kind: str, where: str = "") -> Path:
+    names = [path.stem for path in shipped.glob("*.yml")]
     if reference in names:
-        return shipped / (reference + suffix)
+        return shipped / f"{reference}.yml"
     for folder in folders:
         if (path := folder / Path(reference).expanduser()).is_file():
             return path.absolute()

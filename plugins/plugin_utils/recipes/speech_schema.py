@@ -43,7 +43,8 @@ def _decoder(value: object, name: str) -> str:
 
 READERS: dict[str, Callable[[Any, str], Any]] = {
     **dict.fromkeys(DEFAULTS, values.text),
-    "source": lambda value, name: parse_source(value, name).as_options(),
+    # Its submodule is the fork, which is the recipe's own source.
+    "source": lambda value, name: {**parse_source(value, name).as_options(), "submodules": False},
     "fixups": read_fixups,
     "exports": values.words,
     "decoder": _decoder,

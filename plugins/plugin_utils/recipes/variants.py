@@ -35,7 +35,8 @@ def unmet_requirements(fitted: Recipe, board: Facts, survey: Facts) -> FleetErro
 
 
 def python_for(recipe: Recipe, survey: Facts) -> Facts | None:
-    if recipe["configure"] is False and not makes_wheel(recipe) and not recipe["python_packages"]:
+    configures = recipe["engine"] == "bazel" and recipe["configure"] is not False
+    if not (configures or makes_wheel(recipe) or recipe["python_packages"] or recipe["engine"] == "pip"):
         return None
     return choose_python(survey["pythons"], recipe["python"], recipe["python_versions"])
 

@@ -35,6 +35,8 @@ class Outcome:
     done: dict[str, str] = field(default_factory=dict)
     # The recipes that a rollback holds.
     held: tuple[str, ...] = ()
+    # Those that were installed without a smoke test.
+    untested: tuple[str, ...] = ()
     # Whether it was stopped through no fault of its own, before anything was changed.
     is_passed_over: bool = False
     # What status.yml says in the table, and below it.

@@ -24,7 +24,11 @@ def results(run: Run) -> str:
     """What the hosts have, what the smoke tests printed and how to use it; once for all hosts that are alike."""
     alike: dict[tuple[str, ...], list[str]] = {}
     for host in (host for host in run.hosts.values() if host.usage and host.outcome == "ok"):
-        lines = ("Tested on", *host.smoke_test, *(f"Use it with: {command}" for command in host.usage))
+        lines = (
+            "Installed on" if host.untested else "Tested on",
+            *host.smoke_test,
+            *(f"Use it with: {command}" for command in host.usage),
+        )
         alike.setdefault(lines, []).append(host.name)
     for host in (host for host in run.hosts.values() if host.account):
         alike.setdefault(("On", *host.account), []).append(host.name)

@@ -60,7 +60,9 @@ def _version_words(run: Run, host: Outcome, name: str) -> str:
     if planned and (run.check or run.playbook == "plan"):
         words.append("would be repaired" if planned == version else f"would get {planned}")
     is_held = name in host.held and (name in host.done or run.check or run.playbook not in INSTALLING)
-    return ", ".join(filter(None, [*words, host.done.get(name), "held" * is_held]))
+    return ", ".join(
+        filter(None, [*words, host.done.get(name), "held" * is_held, "untested" * (name in host.untested)])
+    )
 
 
 def failures(run: Run) -> list[tuple[list[str], Problem]]:

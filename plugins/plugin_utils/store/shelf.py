@@ -60,7 +60,7 @@ class Shelf:
         changes = tuple(f"{missed}, which the key of release 0.2.0 left out" for missed in identity.missed)
         own, entry = str(self._folder / name), find_entry(self._folder, former)
         locked = entries_for(self._lock, identity.name, identity.former_key)
-        if Path(own).exists() and not locked:
+        if (Path(own).exists() and not locked) or identity.key == identity.former_key:
             return Answer(identity.key, own)
         manifest = next(({"format": 1, **one} for one in locked if version_in(one, python).name in on_hosts), None)
         with suppress(FleetError):

@@ -31,13 +31,13 @@ def choose_python(pythons: list[Facts], wanted: str, versions: str) -> Facts:
     if not named:
         raise FleetError(
             f"There is no working Python {wanted} on this host; it has {present}.",
-            "Install it, and set tensorflow_python to its full path.",
+            "Install it, and set the recipe's `python` to its full path.",
         )
     fitting = [python for python in named if in_range(python["version"], versions)]
     if not fitting:
         raise FleetError(
             f"The build needs Python {versions}{f', not {wanted}' if wanted else ''}. This host has {present}.",
-            "Install such a Python beside the system's, and set tensorflow_python to its full path.",
+            "Install such a Python beside the system's, and set the recipe's `python` to its full path.",
         )
     return max(fitting, key=lambda python: (python["path"] == "/usr/bin/python3", version_tuple(python["version"])))
 
@@ -90,10 +90,10 @@ def choose_compiler(board: Facts, wanted: str, versions: str, cuda_version: str 
     if newest and version_tuple(version)[0] > newest:
         raise FleetError(
             f"CUDA {cuda_version} refuses gcc {version}: it takes gcc {newest} at most.",
-            f"Install gcc-{newest} and g++-{newest}, or set tensorflow_compiler to such a gcc.",
+            f"Install gcc-{newest} and g++-{newest}, or set the recipe's `compiler` to such a gcc.",
         )
     raise FleetError(
-        f"The build needs gcc {versions}, not {version}.", "Install such a gcc and g++, or set tensorflow_compiler."
+        f"The build needs gcc {versions}, not {version}.", "Install such a gcc and g++, or set the recipe's `compiler`."
     )
 
 

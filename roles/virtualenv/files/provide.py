@@ -2,7 +2,7 @@
 
 The argument is the environment's folder. The rest may hold a password, so it comes in variables, one word a line:
 
-EDGEBUILD_PACKAGES    pip's requirements
+EDGEBUILD_PACKAGES    pip's requirements, where FOLDER/*.whl stands for the wheels there
 EDGEBUILD_OFFLINE     if set, they are all wheels, pip's own among them
 EDGEBUILD_WHEELHOUSE  if set, they are not installed: this folder gets a wheel of each, and of all that they require
 EDGEBUILD_GATHERED    a folder of wheels for that, gathered earlier. An index is asked only if they are not enough
@@ -250,7 +250,8 @@ def provide(environment, packages, offline, wheelhouse):
 
 def main():
     # type: () -> None
-    packages = os.environ.pop("EDGEBUILD_PACKAGES").splitlines()
+    given = os.environ.pop("EDGEBUILD_PACKAGES").splitlines()
+    packages = [one for word in given for one in (sorted(glob.glob(word)) if word.endswith("/*.whl") else [word])]
     offline, wheelhouse = bool(os.environ.get("EDGEBUILD_OFFLINE")), os.environ.get("EDGEBUILD_WHEELHOUSE", "")
     scratch = tempfile.mkdtemp()
     try:

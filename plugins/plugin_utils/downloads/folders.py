@@ -1,0 +1,87 @@
+"""A folder as a source: a snapshot of what git would not ignore, and the part of it that a builder lacks."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import stat
+import tarfile
+import tempfile
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from ...module_utils import programs
+from ...module_utils.errors import FleetError
+from ...module_utils.files import file_sha256
+from ...module_utils.jobs.kept_files import LISTING
+from ...module_utils.ledger import to_text
+from ...module_utils.sizes import format_size
+
+_MOST_FILES, _MOST_MB = 200_000, 4096
+_LIST = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+
+
+def snapshot(folder: Path, left_out: Collection[Path], into: Path) -> str:
+    """Copies each file under its checksum, so that a later edit is no part of this run. Gives the listing's."""
+    if not folder.is_dir():
+        remedy = "A path starts at the recipe's own folder. Give an archive as {path: FILE, sha256: CHECKSUM}."
+        raise FleetError(f"source: {folder} is not a folder on the controller.", remedy)
+    try:
+        paths = [path for path in _files_in(folder) if not any(map(path.is_relative_to, left_out))]
+        _check_size(folder, paths)
+        listing = {to_text(str(path.relative_to(folder))): _take(path, folder, into) for path in paths}
+    except OSError as error:
+        raise FleetError(f"source: cannot copy {error.filename}: {error.strerror}.") from None
+    (into / LISTING).write_text(json.dumps(listing, sort_keys=True))
+    return file_sha256(str(into / LISTING))
+
+
+def pack_changes(snapshot_folder: Path, held: Collection[str], target: Path) -> None:
+    with tarfile.open(target, "w:gz", compresslevel=1) as tar:
+        for name in sorted(set(os.listdir(snapshot_folder)).difference(held)):
+            tar.add(snapshot_folder / name, name)
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    for path in (folder / name for name in sorted(set(_listed(folder).split("\0")) - {""})):
+        if path.is_symlink() or path.is_file():
+            yield path
+        elif path.is_dir() and (path / ".git").exists():
+            yield from _files_in(path)
+        elif path.is_dir() and not any(path.iterdir()):
+            raise FleetError(
+                f"source: the submodule {path} is empty.", "Run `git submodule update --init --recursive`."
+            )
+
+
+def _listed(folder: Path) -> str:
+    """Outside a repository, or in one that ignores the whole folder, its own .gitignore files still count."""
+    programs.require("git")
+    if programs.attempt(["git", "check-ignore", "--quiet", "."], str(folder)).status == 1:
+        return programs.run(["git", *_LIST], folder=str(folder))
+    with tempfile.TemporaryDirectory() as empty:
+        programs.run(["git", "init", "--quiet", "--bare", "--template=", empty])
+        return programs.run(["git", f"--git-dir={empty}", "--work-tree=.", *_LIST], folder=str(folder))
+
+
+def _check_size(folder: Path, paths: list[Path]) -> None:
+    size_mb = sum(path.lstat().st_size for path in paths) >> 20
+    if not paths:
+        raise FleetError(f"source: {folder} has no file that git would not ignore.")
+    if len(paths) > _MOST_FILES or size_mb > _MOST_MB:
+        raise FleetError(
+            f"source: {folder} has {len(paths):,} files of {format_size(size_mb)} together, "
+            f"and the limits are {_MOST_FILES:,} and {format_size(_MOST_MB)}.",
+            "List what the build does not need in a .gitignore.",
+        )
+
+
+def _take(path: Path, folder: Path, into: Path) -> list[str]:
+    """As in git, a file is plain, executable or a link."""
+    if path.is_symlink():
+        target = path.readlink()
+        return ["link", to_text(os.path.relpath(target, path.parent) if target.is_relative_to(folder) else str(target))]
+    copy = Path(shutil.copyfile(path, into / "incoming"))
+    checksum = copy.replace(into / file_sha256(str(copy))).name
+    return ["program" if path.stat().st_mode & stat.S_IXUSR else "file", checksum]

@@ -1,0 +1,73 @@
+"""`pip wheel`, in the build's virtual environment. `flags` are its options."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from ..downloads.origins import urls_as_variables
+from ..planning import steps
+from ..planning.model import Step
+from ..planning.python_steps import PythonSteps
+from ..planning.steps import Site
+from ..recipes.recipe_schema import Recipe
+from .native import INSTALLED, Native, configure_step
+
+# setuptools takes what it finds there for finished, though a power cut may have left half of it.
+_STAGING = ["build/lib.*", "build/bdist.*", INSTALLED]
+
+
+class Pip(Native):
+    defaults = {
+        "configure": {},
+        "configure_creates": "",
+        "artifacts": [{"files": f"{INSTALLED}/*.whl", "into": ""}],
+        "generated": ["*.egg-info/*", "*version*.py"],
+    }
+    builds_in_the_tree = True
+
+    def forgets(self, recipe: Recipe) -> bool:
+        """Unless a project has a build tool of its own, an interruption costs all its compiles."""
+        return super().forgets(recipe) or not recipe["configure_command"]
+
+    def environment(self, recipe: Recipe, site: Site) -> dict[str, str]:
+        """Python's own names for the compilers would go past ccache."""
+        for_pip = PythonSteps(recipe, site, None, "").environment
+        return {"CC": "gcc", "CXX": "g++", **for_pip, **super().environment(recipe, site)}
+
+    def configure_steps(self, recipe: Recipe, site: Site, environment: dict[str, str] | None, tree: str) -> list[Step]:
+        argv = site.filled(recipe["configure_command"])
+        return [configure_step(recipe, site, argv, environment)] if argv and environment else []
+
+    def fetch_steps(self, recipe: Recipe, site: Site, always: bool) -> list[Step]:
+        script = Path(__file__).with_name("mirror_requirements.py").read_text(encoding="utf-8")
+        argv = [site.interpreter, "-c", script, f"{site.work}/mirror"]
+        is_wanted = always and _is_isolated(site)
+        return [steps.command("requirements", "pip wheel", argv, site.project, site.environment)] * is_wanted
+
+    def compile_steps(self, recipe: Recipe, site: Site) -> list[Step]:
+        flags, variables = urls_as_variables(tuple(site.flags))
+        # Otherwise an older pip runs a plain setup.py in our environment, which lacks setuptools or wheel.
+        flags += ["--use-pep517"] * _is_isolated(site)
+        argv = [
+            site.interpreter,
+            "-m",
+            "pip",
+            "wheel",
+            "--verbose",
+            "--no-deps",
+            f"--wheel-dir={INSTALLED}",
+            *flags,
+            ".",
+        ]
+        options = {
+            "creates": [f"{INSTALLED}/*.whl"],
+            "after": ["source", "virtualenv", "configure"],
+            "clears": _STAGING,
+        }
+        environment, limit_mb = {**site.environment, **variables}, site.builder.memory_limit_mb
+        return [steps.command("compile", "pip", argv, site.project, environment, memory_limit_mb=limit_mb, **options)]
+
+
+def _is_isolated(site: Site) -> bool:
+    """Whether pip installs the project's build requirements by itself."""
+    return "--no-build-isolation" not in site.flags

@@ -1,0 +1,132 @@
+"""One's own project, from a folder or a branch, under each engine."""
+
+import lab
+import pytest
+from support import fleet, projects, terminal
+
+pytestmark = pytest.mark.xdist_group("own-projects")
+
+
+@pytest.fixture(scope="module")
+def hosts():
+    packages = ["g++", "make", "ccache", "python3-dev", "python3-venv"]
+    with lab.hosts(lab.Spec("able", packages=packages, vars={"build_builder": "yes"}), lab.Spec("bare")) as hosts:
+        hosts[0].run(projects.COUNT_COMPILES, root=True)
+        yield hosts
+
+
+def says(host, name, program="bin/app"):
+    return host.run(f".local/opt/{name}/current/{program}").stdout.strip()
+
+
+@pytest.mark.parametrize("engine", ["cmake", "make", "pip"])
+def test_two_lines_build_a_folder_and_an_edit_recompiles_only_what_it_touches(hosts, tmp_path, engine):
+    able, name = hosts[0], f"with-{engine}"
+    files = {**getattr(projects, engine.upper()), ".gitignore": "*.log\n", "secret.log": "zq7", "ü b.txt": "kept"}
+    recipe = projects.recipe(tmp_path, name, engine, files)
+    program = "venv/bin/python -c 'import word; print(word.word)'" if engine == "pip" else "bin/app"
+    output = terminal.run("build", hosts, build_recipe=recipe, tensorflow_flags="--no-such-flag")
+    assert [says(host, name, program) for host in hosts] == ["one", "one"]
+    assert output.count(", untested") == 2
+    assert "tensorflow" not in output.lower()
+    assert able.run(f"grep -rl zq7 edgebuild/work/{name}/source edgebuild/work/{name}/files", check=False).stdout == ""
+    assert {"word.c", "other.c"} <= projects.compiled(able)
+
+    projects.write(tmp_path / name, {"word.h": '#define WORD "two"\n'})
+    terminal.run("build", hosts, build_recipe=recipe)
+    assert [says(host, name, program) for host in hosts] == ["two", "two"]
+    assert projects.compiled(able) == {"word.c"}
+    if engine == "make":
+        assert (says(hosts[1], name, "bin/alias"), hosts[1].run(f"ls .local/opt/{name}/current/etc").stdout) == (
+            "two",
+            "word.h\n",
+        )
+
+
+def test_cmake_forgets_an_option_that_is_taken_away_and_mentions_a_misspelt_one(hosts, tmp_path):
+    able = hosts[0]
+    recipe = projects.recipe(
+        tmp_path, "options", "cmake", projects.CMAKE, flags=["-DLOUD=ON"], smoke_test="app | grep one"
+    )
+    assert "untested" not in terminal.run("build", [able], build_recipe=recipe)
+    assert "share" in able.run("ls .local/opt/options/current").stdout
+    projects.compiled(able)
+    projects.recipe(tmp_path, "options", "cmake", {}, flags=["-DLUOD=ON"], smoke_test="app | grep one")
+    assert "no use for -DLUOD" in terminal.run("build", [able], build_recipe=recipe)
+    assert "share" not in able.run("ls .local/opt/options/current").stdout
+    assert projects.compiled(able) == set()
+
+
+def test_a_project_that_cannot_be_installed_is_told_so_and_writes_nothing_elsewhere(hosts, tmp_path):
+    able, lists = hosts[0], "cmake_minimum_required(VERSION 3.16)\nproject(app C)\nadd_library(word word.c)\n"
+    projects.compiled(able)
+    silent = [
+        projects.recipe(tmp_path, "silent-1", "cmake", {**projects.CMAKE, "CMakeLists.txt": lists}),
+        projects.recipe(tmp_path, "silent-2", "make", {**projects.MAKE, "Makefile": "all: word.o\n"}),
+    ]
+    for recipe in silent:
+        assert "installs nothing" in terminal.run("build", [able], expect=2, build_recipe=recipe)
+    assert projects.compiled(able) == set()
+    rude = projects.recipe(tmp_path, "rude", "make", {"Makefile": "all:\ninstall:\n\techo x > $(HOME)/mine\n"})
+    assert "heeds neither DESTDIR nor PREFIX" in terminal.run("build", [able], expect=2, build_recipe=rude)
+    assert able.run("ls mine", check=False).returncode
+
+
+def test_the_lock_holds_a_branch_with_its_submodule_until_it_is_updated(hosts, tmp_path):
+    able, lock = hosts[0], tmp_path / "fleet.lock"
+    projects.commit(tmp_path / "inner", {"word.h": '#define WORD "one"\n'})
+    files = {**projects.CMAKE, "word.h": '#include "inner/word.h"\n'}
+    projects.commit(tmp_path / "outer", files)
+    projects.git(tmp_path / "outer", "submodule", "add", "../inner", "inner")
+    first = projects.commit(tmp_path / "outer", {})
+    recipe = tmp_path / "branch.yml"
+    recipe.write_text("source: {git: outer, ref: main}\nengine: cmake\n")
+    terminal.run("build", [able], build_recipe=recipe, build_lock=lock)
+    assert (says(able, "branch"), first in lock.read_text()) == ("one", True)
+
+    projects.commit(tmp_path / "outer/inner", {"word.h": '#define WORD "two"\n'})
+    projects.git(tmp_path / "inner", "fetch", str(tmp_path / "outer/inner"), "HEAD:next")
+    second = projects.commit(tmp_path / "outer", {})
+    assert "unchanged" in terminal.run("plan", [able], build_recipe=recipe, build_lock=lock)
+    projects.compiled(able)
+    terminal.run("build", [able], build_recipe=recipe, build_lock=lock, build_lock_update="yes")
+    assert (says(able, "branch"), second in lock.read_text(), projects.compiled(able)) == ("two", True, {"word.c"})
+
+
+def test_a_recipe_is_built_against_another_and_follows_its_changes(hosts, tmp_path):
+    lists = """cmake_minimum_required(VERSION 3.16)
+project(user C)
+find_library(WORD word REQUIRED)
+add_executable(app main.c)
+target_link_libraries(app ${WORD})
+install(TARGETS app)
+"""
+    projects.recipe(tmp_path, "base", "cmake", projects.CMAKE)
+    files = {"CMakeLists.txt": lists, "main.c": projects.CMAKE["main.c"]}
+    recipe = projects.recipe(tmp_path, "user", "cmake", files, needs=["base.yml"], smoke_test="bin/app")
+    terminal.run("build", hosts, build_recipe=recipe)
+    projects.write(tmp_path / "base", {"word.h": '#define WORD "two"\n'})
+    terminal.run("build", hosts, build_recipe=recipe)
+    hosts[1].run("rm -r .local/opt/base")
+    assert says(hosts[1], "user") == "two"
+    assert len([name for name in fleet.entries(hosts[0]) if name.startswith("user-")]) == 2
+
+
+def test_a_python_package_gets_the_very_wheel_that_it_needs(hosts, tmp_path):
+    able = hosts[0]
+    projects.recipe(tmp_path, "low", "pip", projects.PIP)
+    setup = """import word
+from setuptools import setup
+open("high.py", "w").write("import word; print(%r, word.word)" % word.word)
+setup(name="high", version="1", py_modules=["high"], install_requires=["word"])
+"""
+    keys = {"needs": ["low.yml"], "flags": ["--no-build-isolation"], "python_packages": ["setuptools", "wheel"]}
+    terminal.run("build", [able], build_recipe=projects.recipe(tmp_path, "high", "pip", {"setup.py": setup}, **keys))
+    assert says(able, "high", "venv/bin/python -m high") == "one one"
+
+
+def test_clean_leaves_nothing_of_them(hosts, tmp_path):
+    recipe = projects.recipe(tmp_path, "last", "cmake", projects.CMAKE)
+    terminal.run("build", hosts[:1], build_recipe=recipe)
+    terminal.run("clean", hosts[:1], build_recipe=recipe)
+    assert hosts[0].run("find edgebuild -type f", check=False).stdout == ""

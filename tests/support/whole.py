@@ -1,0 +1,67 @@
+"""The shipped families on real source. Only the source, the optimisation level and system libraries are the lab's."""
+
+import hashlib
+import re
+from dataclasses import dataclass, field
+
+import lab
+from lab import cuda_full, llama_cpp, onnxruntime, opencv, pytorch
+
+_ON_A_GPU = {"cuda": "yes", "compute_capability": "8.7"}
+
+
+@dataclass(frozen=True)
+class Case:
+    family: str
+    # One of the lab's modules.
+    project: object
+    memory_limit_mb: int
+    settings: dict = field(default_factory=dict)
+    # Where the build is too long to be finished here: a pattern for its objects, and how many of them will do.
+    enough: tuple = ("", 0)
+
+    @property
+    def has_cuda(self):
+        return "cuda" in self.settings
+
+    def specs(self):
+        """A host that only installs gets the libraries that it lacks from the playbook."""
+        usual = {
+            "suite": getattr(self.project, "SUITE", "bookworm"),
+            "binds": [cuda_full.bind()] if self.has_cuda else [],
+        }
+        packages = ["g++", *getattr(self.project, "PACKAGES", [])]
+        builder = lab.Spec("first", packages=packages, vars={"build_builder": "yes"}, **usual)
+        return [builder] if self.enough[1] else [builder, lab.Spec("second", **usual)]
+
+    def set_up(self, hosts):
+        for host in hosts if self.has_cuda else ():
+            host.run(cuda_full.SET_UP, root=True)
+
+    def variables(self):
+        path = self.project.source()
+        settings = {
+            "source": {"path": str(path), "sha256": hashlib.sha256(path.read_bytes()).hexdigest()},
+            **self.settings,
+        }
+        own = {f"{self.family.replace('-', '_')}_{key}": value for key, value in settings.items()}
+        # Swap can be had only in a guest, and this machine's memory is enough.
+        return {**own, "build_recipe": self.family, "build_memory_limit": f"{self.memory_limit_mb}M"}
+
+
+CASES = {
+    "llama-cpp": Case("llama-cpp", llama_cpp, 2048, {"extra_flags": llama_cpp.LAB_FLAGS}),
+    "llama-cpp-cuda": Case("llama-cpp", llama_cpp, 3400, {"extra_flags": llama_cpp.CUDA_LAB_FLAGS, **_ON_A_GPU}),
+    "onnxruntime": Case("onnxruntime", onnxruntime, 4096, {"extra_flags": onnxruntime.LAB_FLAGS}),
+    "opencv": Case("opencv", opencv, 3400, {"extra_flags": opencv.LAB_FLAGS}),
+    "opencv-cuda": Case("opencv", opencv, 4096, {"extra_flags": opencv.LAB_FLAGS, **_ON_A_GPU}, (r"\.cu\.o$", 10)),
+    "pytorch": Case("pytorch", pytorch, 6144, {"environment": pytorch.LAB_ENVIRONMENT}, (r"\.o$", 100)),
+}
+
+
+def objects_on(builder, pattern=r"\.o$"):
+    """By Ninja's own log, once for each time that it was compiled."""
+    work = builder.folder / "upper/home/builder/edgebuild/work"
+    logs = [*work.glob("*/build/.ninja_log"), *work.glob("*/source/build/.ninja_log")]
+    outputs = [line.split("\t")[3] for log in logs for line in log.read_text().splitlines() if line.count("\t") == 4]
+    return [path for path in outputs if re.search(pattern, path) and not path.startswith("/")]
