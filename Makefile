@@ -9,7 +9,7 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 # Ansible starts three times as slowly without its bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: bench bench-fleet bench-nvcc bench-quiet bench-short bench-transfer demo pins real-tensorflow sanity simulate snapshot test test-slow lint pytest docs clean
+.PHONY: bench bench-fleet bench-nvcc bench-quiet bench-short bench-transfer demo pins real-tensorflow sanity simulate snapshot test test-slow whole-builds lint pytest docs clean
 
 demo: $(RUNTIME)
 	ANSIBLE_REMOTE_TMP="$(DEMO_DIR)/tmp" \
@@ -64,6 +64,9 @@ bench-transfer: $(TOOLS)
 real-tensorflow: $(TOOLS)
 	PYTHONPATH=tests python -m benchmarks.real_tensorflow
 
+whole-builds: $(TOOLS)
+	PYTHONPATH=collections:tests python -m benchmarks.whole_builds $(CASES)
+
 pins: $(TOOLS)
 	PYTHONPATH=collections:tests python tools/pin_python.py $(RECIPES)
 
@@ -75,6 +78,7 @@ simulate: $(TOOLS)
 
 docs: $(TOOLS)
 	python tools/role_docs.py
+	PYTHONPATH=collections python tools/recipe_schema.py
 
 clean:
 	chmod -R u+w .demo 2>/dev/null || true

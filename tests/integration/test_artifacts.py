@@ -63,7 +63,7 @@ def usage_in(output):
 
 def collect(entry, artifacts):
     """The tasks that run a job which only describes ~/source, and bring that into the store."""
-    result = {"root": "/home/builder/source", "artifacts": artifacts, "test_data": [], "wheelhouse": ""}
+    result = {"root": "/home/builder/source", "artifacts": artifacts, "if_present": [], "wheelhouse": ""}
     step = {"kind": "seal", "name": "seal", "label": "checking", "files": [], **result}
     job = {"state_dir": f"/home/builder/runs/{entry.name}", "downloads": "/home/builder/downloads", "steps": [step]}
     identity = {"name": entry.name, "key": "0" * 64, "parts": {"name": entry.name}}

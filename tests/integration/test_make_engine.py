@@ -28,7 +28,7 @@ def test_one_host_builds_without_bazel_and_both_get_the_program(hosts):
 
 def test_other_flags_give_another_result(hosts, recipe):
     able, before = hosts[1], set(fleet.entries(hosts[1]))
-    terminal.run("build", [able], build_recipe=recipe, tensorflow_flags="WHOM=fleet")
+    terminal.run("build", [able], build_recipe=recipe, hello_flags="WHOM=fleet")
     assert hello.says(able) == "Hello, fleet"
     assert set(fleet.entries(able)) > before
 
@@ -37,7 +37,7 @@ def test_a_failed_make_names_its_cause_and_changes_nothing(hosts, recipe):
     able = hosts[1]
     before = hello.says(able), fleet.entries(able)
     slip = {"name": "a slip", "files": ["hello.c"], "find": "stdio.h", "replace": "stdoi.h"}
-    output = terminal.run("build", [able], expect=2, build_recipe=recipe, tensorflow_fixups=[slip])
+    output = terminal.run("build", [able], expect=2, build_recipe=recipe, hello_fixups=[slip])
     summary = output.partition("\nFLEET ")[2]
     assert "fatal error: stdoi.h: No such file or directory" in summary
     assert "\n  Remedy: " in summary
@@ -89,7 +89,7 @@ def test_an_edit_while_make_runs_is_not_shipped_and_is_kept_and_other_settings_w
         assert "not reached; has no edited" in output
         wait_until(lambda: gate.is_reached(able))
         able.run("sed -i s/Hello/Mine/ edgebuild/work/edited/source/hello.c")
-        other = terminal.run("plan", hosts, expect=2, build_recipe=recipe, tensorflow_flags="WHOM=other")
+        other = terminal.run("plan", hosts, expect=2, build_recipe=recipe, hello_flags="WHOM=other")
         assert "able is running a build of edited with other settings." in other
     terminal.wait_for_the_job(able, "edited")
     assert "hello.c" in terminal.run("build", hosts, build_recipe=recipe)

@@ -5,7 +5,7 @@ from support import gate, hello, terminal
 
 
 def test_with_one_fork_a_finished_group_is_installed_while_two_others_build(tmp_path):
-    specs = [hello.builder(name, vars={"tensorflow_flags": f"WHOM={name}"}) for name in ("nano", "tx2", "orin")]
+    specs = [hello.builder(name, vars={"hello_flags": f"WHOM={name}"}) for name in ("nano", "tx2", "orin")]
     with lab.hosts(*specs) as hosts:
         nano, tx2, orin = hosts
         with (

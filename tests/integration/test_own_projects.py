@@ -109,7 +109,7 @@ install(TARGETS app)
     terminal.run("build", hosts, build_recipe=recipe)
     hosts[1].run("rm -r .local/opt/base")
     assert says(hosts[1], "user") == "two"
-    assert len([name for name in fleet.entries(hosts[0]) if name.startswith("user-")]) == 2
+    assert len([entry for entry in fleet.entries(hosts[0]) if entry.name.startswith("user-")]) == 2
 
 
 def test_a_python_package_gets_the_very_wheel_that_it_needs(hosts, tmp_path):

@@ -71,7 +71,7 @@ def test_tags_pick_the_stages(host, recipe):
 
 def test_a_failure_is_its_cause_and_remedy_in_plain_lines(host, recipe):
     slip = {"name": "a slip", "files": ["hello.c"], "find": "puts(", "replace": "puts(;"}
-    output = terminal.run("build", [host], expect=2, build_recipe=recipe, tensorflow_fixups=[slip])
+    output = terminal.run("build", [host], expect=2, build_recipe=recipe, hello_fixups=[slip])
     cause, evidence, remedy, log = output.partition("\nFLEET ")[2].split("\n\n")[1].splitlines()
     assert cause == "board: make failed with exit code 2."
     assert "error: expected expression" in evidence

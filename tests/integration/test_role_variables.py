@@ -6,15 +6,19 @@ import shutil
 import lab
 from lab import toolkits
 from lab.cache import call
-from support import gate, hello, terminal
+from support import gate, hello, miniature, terminal
 from support.waiting import wait_until
 
+GATED = {"tensorflow_extra_fixups": [gate.FIXUP], "tensorflow_targets": "//:libminiature.so //:gate"}
 
-def test_tensorflow_dir_holds_for_plan_status_stop_and_clean(tmp_path):
+
+def test_tensorflow_dir_holds_for_plan_status_stop_and_clean():
     with lab.hosts(hello.builder("board", tmpfs=["/mnt/small:size=20m,mode=777"])) as (host,):
 
         def run(playbook, **more):
-            settings = {"build_recipe": hello.recipe(tmp_path, disk="100M"), "tensorflow_dir": "~/ssd", **more}
+            settings = miniature.variables(
+                build_recipe=miniature.RECIPE, **{**GATED, "tensorflow_dir": "~/ssd", **more}
+            )
             return terminal.run(playbook, [host], **settings).partition("\nFLEET ")[2]
 
         refusal = run("plan", tensorflow_dir="/mnt/small/work", expect=2)
@@ -23,10 +27,10 @@ def test_tensorflow_dir_holds_for_plan_status_stop_and_clean(tmp_path):
         with gate.closed(host):
             run("build", build_wait="no")
             wait_until(lambda: gate.is_reached(host))
-            assert re.search(r"hello-build: [\d:]+ \|", run("status"))
+            assert re.search(r"miniature-build: [\d:]+ \|", run("status"))
             run("stop")
-            assert host.run("pgrep -u builder -x make", check=False).stdout == ""
-        assert host.run("find . -name hello.c").stdout == "./ssd/work/hello/source/hello.c\n"
+            assert host.run("pgrep -u builder -x java", check=False).stdout == ""
+        assert host.run("find . -name matmul.cc -type f").stdout == "./ssd/work/miniature/source/matmul.cc\n"
         run("clean")
         assert host.run("find ssd edgebuild -type f", check=False).stdout == ""
 

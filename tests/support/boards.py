@@ -8,6 +8,7 @@ from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.finishing
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.host_plan import Planner
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.choice import Chooser
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.inputs import recipe_references
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.recipe_files import load_recipe, shipped_names
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.variants import fit_recipe
 
 BUILD_DIR = "/b"
@@ -138,6 +139,10 @@ BOARDS = {
     **{f"{name}@{system}": host(system, *row[:-1]) for name, row in OTHERS.items() for system in row[-1].split()},
     "nano@32.7.1+ubuntu-20.04": jetson("nano", "32.7.1", upgraded_to="ubuntu-20.04"),
 }
+
+
+def bazel_recipes():
+    return [name for name in shipped_names() if load_recipe(name, [])["engine"] == "bazel"]
 
 
 def _described(board):

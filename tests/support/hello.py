@@ -48,6 +48,7 @@ def recipe(folder, name="hello", **keys):
     usual = {
         "source": source(),
         "engine": "make",
+        "family": "hello",
         "packages": ["gcc", "libc6-dev"],
         "artifacts": [{"files": "hello", "into": "bin"}],
         "smoke_test": "check_hello.py",

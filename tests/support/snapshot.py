@@ -1,11 +1,9 @@
-"""Reads each shipped recipe's commands off its jobs. As a program, it writes the snapshot anew."""
+"""Reads each shipped Bazel recipe's commands off its jobs. As a program, it writes the snapshot anew."""
 
 import tempfile
 from pathlib import Path
 
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.recipe_files import shipped_names
-
-from .boards import BOARDS, bring_tk1_files, draft_for, recipe_for
+from .boards import BOARDS, bazel_recipes, bring_tk1_files, draft_for, recipe_for
 from .snapshot_text import render, short_digest
 
 FILE = Path(__file__).parents[1] / "snapshots/commands.txt"
@@ -14,7 +12,7 @@ FILE = Path(__file__).parents[1] / "snapshots/commands.txt"
 def present():
     with tempfile.TemporaryDirectory() as folder:
         brought = bring_tk1_files(Path(folder))
-        return render({name: {board: _commands(board, name, brought) for board in BOARDS} for name in shipped_names()})
+        return render({name: {board: _commands(board, name, brought) for board in BOARDS} for name in bazel_recipes()})
 
 
 def _commands(board, name, variables):
@@ -50,7 +48,7 @@ def _commands(board, name, variables):
         "packaging": _command(steps.get("package"), compiling),
         "wheels of the result": _packages(steps.get("wheels")),
         "artifacts": [
-            "{files}:{into}".format(**one) for key in ("artifacts", "test_data") for one in steps["seal"][key]
+            "{files}:{into}".format(**one) for key in ("artifacts", "if_present") for one in steps["seal"][key]
         ],
         "install": list(filter(None, [install.python, *draft.install_packages])),
         "smoke test": [smoke_test, *map("=".join, install.environment.items())],

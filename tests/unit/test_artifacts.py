@@ -189,7 +189,7 @@ def test_the_collections_names_give_way(tmp_path, source, install):
 def test_required_wheels_give_way_to_an_artifact_named_wheels(tmp_path, source):
     make(source, dict([("wheels/front", "round"), wheel("a")]))
     wheelhouse = make(tmp_path / "wheelhouse", dict([wheel("b")]))
-    step = {"root": str(source), "artifacts": [{"files": "*"}], "test_data": [], "wheelhouse": str(wheelhouse)}
+    step = {"root": str(source), "artifacts": [{"files": "*"}], "if_present": [], "wheelhouse": str(wheelhouse)}
     layout, sources = describe(step, print)
     staging = filling.Staging(str(make(tmp_path / "opt/it", {"1": None}) / "1"), layout, keeps_archives=True)
     for sha256, path in sources.items():

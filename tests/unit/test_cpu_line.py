@@ -3,9 +3,8 @@
 import re
 
 import pytest
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.choice import Chooser
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.recipe_files import families
-from support.boards import BOARDS, draft_for
+from support.boards import draft_for
 
 
 def offer(board, recipe):
@@ -17,7 +16,12 @@ def offer(board, recipe):
 
 @pytest.mark.parametrize(
     ("board", "recipe"),
-    [("thor@39.2", "tensorflow"), ("orin@39.2", "tensorflow"), ("xavier@35.4.1", "deepspeech")],
+    [
+        ("thor@39.2", "tensorflow"),
+        ("orin@39.2", "tensorflow"),
+        ("xavier@35.4.1", "deepspeech"),
+        ("thor@39.2", "onnxruntime"),
+    ],
 )
 def test_the_line_gets_the_build_that_it_promises(board, recipe):
     promised, line = offer(board, recipe)
@@ -34,7 +38,7 @@ def test_no_line_is_given_that_would_not_help(family):
 
 def test_a_named_recipe_gets_the_line_only_where_cuda_is_all_that_is_wrong():
     def remedy(board):
-        return Chooser(BOARDS[board].board, BOARDS[board].survey, {}.get).alternatives("tensorflow-2.17")
+        return " ".join(problem.remedy for problem in draft_for(board, "tensorflow-2.17").problems)
 
     assert "`tensorflow_cuda=false`" in remedy("thor@39.2")
     assert "for the CPU" not in remedy("nano@32.7.1")

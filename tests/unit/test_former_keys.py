@@ -6,13 +6,12 @@ import subprocess
 import sys
 
 import pytest
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.recipe_files import shipped_names
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.rollouts.model import Version
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store import lock
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store.shelf import Shelf
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store.store import entry_name
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.store.versions import version_in
-from support.boards import BOARDS, bring_tk1_files, draft_for, plan_for, recipe_for
+from support.boards import BOARDS, bazel_recipes, bring_tk1_files, draft_for, plan_for, recipe_for
 from support.release import release
 
 NANO, RECIPE = "nano@32.7.1", "tensorflow-1.15"
@@ -56,7 +55,7 @@ def ask_the_release():
 def shipped(ask_the_release, tmp_path_factory):
     """For each recipe and board that the release could build, its build, and today's identity and recipe."""
     brought = bring_tk1_files(tmp_path_factory.mktemp("files"))
-    pairs = [(name, board) for name in shipped_names() for board in KINDS]
+    pairs = [(name, board) for name in bazel_recipes() for board in KINDS]
     answers = zip(pairs, ask_the_release(*[(*pair, brought) for pair in pairs]), strict=True)
     return {
         (name, board): (then, draft_for(board, name, **brought).builds[0].identity, recipe_for(board, name, **brought))
@@ -72,7 +71,7 @@ def test_a_shipped_recipe_has_its_former_key_unless_it_has_changed(shipped):
         assert has_changed or identity.former_parts == then["key_parts"], (name, board)
         assert (identity.former_key != then["key"]) == has_changed, (name, board)
         same |= set() if has_changed else {name}
-    assert set(shipped_names()) - same == {"demo", "tensorflow-2.21"}
+    assert set(bazel_recipes()) - same == {"demo", "tensorflow-2.21"}
 
 
 def test_the_missed_inputs_of_shipped_recipes_are_as_that_release_shipped_them(shipped):

@@ -42,8 +42,9 @@ CHANGES = {
     "artifacts": [{"files": "other/*.whl"}],
     "smoke_test": "native_client",
     "description": "Mine",
-    "engine": "make",
     "family": "mine",
+    "companions": ["demo"],
+    "cudnn": True,
     "release": "9.9",
     "requires": {"glibc": ">=2.20"},
     "variants": [{"when": {"bits": 32}, "flags": ["--copt=-O1"]}],
@@ -73,8 +74,12 @@ def left_out(cuda):
     return {name for cell in cells if not (cuda and "without CUDA" in cell) for name in re.findall(r"`(\w+)`", cell)}
 
 
+def keys_of(engine):
+    return [name for name, key in recipe_schema.KEYS.items() if engine in key.engines]
+
+
 def identity(board=NANO, recipe="tensorflow-1.15", **variables):
-    return plan_for(board, recipe, **variables).builds[0].identity
+    return plan_for(board, recipe, **variables).builds[-1].identity
 
 
 def key(*arguments, **variables):
@@ -92,13 +97,22 @@ def key_of(tmp_path):
 
 @pytest.mark.parametrize("cuda", [False, True])
 @pytest.mark.parametrize("base", ["tensorflow-1.15", "libtensorflow-1.15"])
-@pytest.mark.parametrize("name", [name for name in recipe_schema.KEYS if name != "speech"])
+@pytest.mark.parametrize("name", [name for name in keys_of("bazel") if name not in ("speech", "engine")])
 def test_each_key_of_a_recipe_counts_unless_the_manual_leaves_it_out(key_of, tmp_path, name, base, cuda):
     (tmp_path / "between.yml").write_text(f"extends: {base}")
     usual, changes = {"extends": base, "cuda": cuda}, {**CHANGES, "cuda": not cuda, "extends": "between.yml"}
     chooses_a_wheels_pins = name in ("family", "release") and base == "tensorflow-1.15"
     counts = name not in left_out(cuda) or chooses_a_wheels_pins
     assert (key_of(**{**usual, name: changes[name]}) != key_of(**usual)) == counts
+
+
+@pytest.mark.parametrize("name", ["engine", *(name for name in keys_of("make") if name not in keys_of("bazel"))])
+def test_each_key_of_the_other_engines_counts_unless_the_manual_leaves_it_out(key_of, tmp_path, name):
+    usual, mine = {"engine": "make", "source": SOURCE, "cuda": True}, tmp_path / "base.yml"
+    mine.write_text(json.dumps(usual))
+    changes = {"engine": "cmake", "subfolder": "src", "cmake_version": ">=3.20", "ccache": False, "cuda_proof": ["x"]}
+    changes.update(configure_command=["./autogen.sh"], needs=["base.yml"])
+    assert (key_of(**{**usual, name: changes[name]}) != key_of(**usual)) == (name not in left_out(cuda=True))
 
 
 @pytest.mark.parametrize("name", speech_schema.READERS)

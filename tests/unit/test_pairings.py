@@ -1,9 +1,9 @@
-"""Every shipped recipe on every described board: commands, or else a reason."""
+"""Every shipped Bazel recipe on every described board: commands, or else a reason."""
 
 import pytest
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.recipe_files import families, shipped_names
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.recipes.recipe_files import families
 from support import snapshot
-from support.boards import BOARDS, bring_tk1_files, draft_for, host, jetson, steps_for
+from support.boards import BOARDS, bazel_recipes, bring_tk1_files, draft_for, host, jetson, steps_for
 
 
 def test_the_commands_are_those_of_the_snapshot():
@@ -40,7 +40,8 @@ def test_a_cpu_build_keeps_the_a53_workaround_only_on_an_a53(system, release, ar
 @pytest.mark.parametrize("board", BOARDS)
 def test_every_pairing_gives_commands_or_a_reason(board, tmp_path):
     has_gpu, brought = bool(BOARDS[board].board["compute_capability"]), bring_tk1_files(tmp_path)
-    drafts = {name: draft_for(board, name, **brought) for name in [*shipped_names(), *families()]}
+    of_bazel = {family: names for family, names in families().items() if names[0] in bazel_recipes()}
+    drafts = {name: draft_for(board, name, **brought) for name in [*bazel_recipes(), *of_bazel]}
     works = {name for name, draft in drafts.items() if not draft.problems}
     for name, draft in drafts.items():
         for problem in draft.problems:
@@ -56,7 +57,7 @@ def test_every_pairing_gives_commands_or_a_reason(board, tmp_path):
         assert bool(build.cuda) == has_gpu or name not in ("tensorflow", "libtensorflow", "deepspeech"), name
 
     # Each refusal names just those recipes that would pass.
-    members = {name for names in families().values() for name in names}
+    members = {name for names in of_bazel.values() for name in names}
     for name in members - works:
         remedies = " ".join(problem.remedy for problem in drafts[name].problems)
         offered = remedies.partition("This board can build ")[2].replace(",", " ").replace(". ", " ").removesuffix(".")

@@ -31,7 +31,9 @@ def test_shipped_recipes_are_whole(path):
 
 def test_every_setting_is_a_documented_variable():
     specs = yaml.safe_load((recipe_files.SHIPPED.parent / "roles/tensorflow/meta/argument_specs.yml").read_text())
-    assert {f"tensorflow_{key}" for key in recipe_schema.SETTINGS} <= set(specs["argument_specs"]["main"]["options"])
+    assert {f"tensorflow_{key}" for key in recipe_schema.settings_of("bazel")} <= set(
+        specs["argument_specs"]["main"]["options"]
+    )
 
 
 def test_a_recipe_extends_another_and_variables_go_on_top(tmp_path):

@@ -46,8 +46,7 @@ class Native(Engine):
         """A Makefile may name its compiler, so each usual name leads through ccache."""
         start = f"#!/bin/sh\nPATH=${{PATH#*/bin/compilers:}} exec {shlex.quote(launcher_of(site))}"
         scripts = {
-            f"compilers/{name}": f'{start} {shlex.quote(real)} "$@"\n'
-            for name, real in self._wrapped(recipe).items()
+            f"compilers/{name}": f'{start} {shlex.quote(real)} "$@"\n' for name, real in self._wrapped(recipe).items()
         }
         return {**scripts, posixpath.basename(launcher_of(site)): ccache_supply.launcher_script(site.work)}
 

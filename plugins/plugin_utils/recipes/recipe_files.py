@@ -47,7 +47,7 @@ def load_recipe(reference: str, folders: Sequence[Path]) -> Recipe:
     try:
         path = _find(reference, folders, SHIPPED, "recipe")
     except FleetError as error:
-        raise FleetError(error.cause, values.did_you_mean(reference, [*shipped_names(), *families()])) from None
+        raise FleetError(error.cause, _advice(reference, [*shipped_names(), *families()], folders)) from None
     return _load_shipped(path) if path.parent == SHIPPED else _load(path, 0)
 
 
@@ -158,4 +158,10 @@ def _find(reference: str, folders: Sequence[Path], shipped: Path, kind: str, whe
         if (path := folder / Path(reference).expanduser()).is_file():
             return path.absolute()
     cause = f"{where}'{reference}' is neither a shipped {kind} nor a file."
-    raise FleetError(cause, values.did_you_mean(reference, names))
+    raise FleetError(cause, _advice(reference, names, folders))
+
+
+def _advice(reference: str, names: list[str], folders: Sequence[Path]) -> str:
+    if reference.endswith((".yml", ".yaml")) and Path(reference).stem not in names:
+        return f"A relative path starts at {folders[0].absolute()}." if folders else "Check the path."
+    return values.did_you_mean(reference, names)

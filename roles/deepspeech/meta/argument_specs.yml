@@ -87,6 +87,7 @@ argument_specs:
       deepspeech_compiler: {type: raw, description: "Like `tensorflow_compiler`, which is its default."}
       deepspeech_python: {type: raw, description: "Like `tensorflow_python`, which is its default."}
       deepspeech_compute_capability: {type: raw, description: "Like `tensorflow_compute_capability`, which is its default."}
+      deepspeech_cudnn: {type: bool, description: "Like `tensorflow_cudnn`."}
       deepspeech_cudnn_version: {type: raw, description: "Like `tensorflow_cudnn_version`, which is its default."}
       deepspeech_cudnn_path: {type: raw, description: "Like `tensorflow_cudnn_path`, which is its default."}
       deepspeech_cuda: {type: raw, description: "Like `tensorflow_cuda`."}

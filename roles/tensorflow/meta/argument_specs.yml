@@ -35,7 +35,7 @@ argument_specs:
         type: bool
         default: true
       tensorflow_source:
-        description: The pinned source, as for the `download` action.
+        description: "A folder, `{git: URL, ref: NAME}`, or a pinned source as for the `download` action."
         type: raw
       tensorflow_unpack:
         description: The folders to take from the archive, under their full names. By default, all.
@@ -77,6 +77,9 @@ argument_specs:
       tensorflow_cuda:
         description: Whether to build with CUDA, through the `cuda` role. `auto` means where the board has a GPU.
         type: raw
+      tensorflow_cudnn:
+        description: Whether a CUDA build that has no `configure` uses cuDNN. One that has always does.
+        type: bool
       tensorflow_cudnn_version:
         description: The cuDNN to build with, such as `8.2`. By default, the board's.
         type: raw
@@ -121,5 +124,5 @@ argument_specs:
         description: What to install, as for `artifacts_files`.
         type: raw
       tensorflow_smoke_test:
-        description: A shipped test's name or a Python script on the controller. A wheel has `tensorflow_wheel` by default.
-        type: str
+        description: A shipped test's name, a script on the controller, or a command. A wheel has `tensorflow_wheel` by default.
+        type: raw
