@@ -5,10 +5,10 @@ version: 0.3.0
 readme: README.md
 authors:
   - edgebuild.fleet maintainers
-description: Build TensorFlow on Jetsons and other small Linux boards, inside each board's memory.
+description: Build TensorFlow, PyTorch, OpenCV or your own project on Jetsons and other small Linux boards, inside each board's memory.
 license:
   - GPL-3.0-or-later
-tags: [linux, tools, jetson, tensorflow, bazel]
+tags: [linux, tools, jetson, tensorflow, bazel, cmake]
 dependencies: {}
 build_ignore:
   - .*

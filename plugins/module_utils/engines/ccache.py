@@ -28,6 +28,6 @@ def set_up(job, step):
     )
     if is_shared:
         # The name changed in ccache 4.7. With Bazel's layout, one server keeps the entries of both.
-        storage = url + "|layout=bazel|connect-timeout=2000"
+        storage = url + "|layout=bazel|connect-timeout=2000" + "|read-only" * (not step["may_upload"])
         os.environ.update(CCACHE_SECONDARY_STORAGE=storage, CCACHE_REMOTE_STORAGE=storage)
     return False

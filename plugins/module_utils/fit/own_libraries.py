@@ -25,7 +25,8 @@ _PROGRAM = re.compile(r"(s?bin/)?[^/]+$")
 _LIBRARY = re.compile(r"((lib|lib64|s?bin)/)?[^/]+\.so(\.[^/]*)?$")
 _CURES = {
     "bazel": "Add '--linkopt=-Wl,-rpath,%s' and --linkopt=-Wl,--disable-new-dtags to the recipe's flags.",
-    "make": "Add LD_RUN_PATH: '%s' to the recipe's environment. If the Makefile gives an -rpath, add it there instead.",
+    "cmake": "Add '-DCMAKE_INSTALL_RPATH=%s' to the recipe's flags.",
+    "make": "If the Makefile gives an -rpath, add '%s' to it. Otherwise give that as LD_RUN_PATH in `environment`.",
 }
 
 

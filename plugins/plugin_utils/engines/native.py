@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import shlex
 
+from ...module_utils.credentials import evident_secrets
 from ...module_utils.cuda.record import LINK
 from ..planning import steps
 from ..planning.model import Step
@@ -72,6 +73,9 @@ class Native(Engine):
     def before_configure(self, recipe: Recipe, site: Site) -> list[Step]:
         options = {"work": site.work, "is_allowed": recipe["ccache"], "is_local": self.forgets(recipe)}
         options.update(services=site.builder.services, toolchain=site.builder.toolchain)
+        # An object may hold what its compiler was given.
+        settings = [*site.flags, *map("=".join, recipe["environment"].items())]
+        options.update(may_upload=not any(map(evident_secrets, settings)))
         return [steps.step("ccache", "supply-cache", "checking", **options)]
 
     def root(self, site: Site) -> str:
