@@ -54,9 +54,8 @@ def build(name: str, case: Case) -> bool:
         runs.write(json.dumps(figures) + "\n")
     objects, kernels = objects_on(hosts[0]), set(objects_on(hosts[0], r"\.cu\.o$"))
     print((folder / "runs.jsonl").read_text(), end="")
-    print(
-        f"{name}: {len(set(objects))} compiles, {len(kernels)} of them by nvcc, and {len(objects) - len(set(objects))} repeated"
-    )
+    repeated = len(objects) - len(set(objects))
+    print(f"{name}: {len(set(objects))} compiles, {len(kernels)} of them by nvcc, and {repeated} repeated")
     # Without a GPU, a CUDA build must fail its smoke test, and only that.
     is_stored = any(folder.glob("store/*/manifest.json"))
     if has_passed := is_enough or (is_stored if case.has_cuda else run.returncode == 0):
@@ -66,4 +65,5 @@ def build(name: str, case: Case) -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(not all([build(name, CASES[name]) for name in sys.argv[1:] or CASES]))
+    failed = [name for name in sys.argv[1:] or CASES if not build(name, CASES[name])]
+    sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)

@@ -75,6 +75,7 @@ def test_a_bad_release_is_undone_held_and_let_go(site):
     assert not fleet.hosts_that("changed", site.run("build"))
 
 
+@pytest.mark.slow
 def test_a_board_that_joined_during_the_bad_version_goes_back_alone_and_a_changed_recipe_ends_the_hold(site):
     a, b, site.hosts = *site.hosts[:2], site.hosts[:1]
     site.roll_out("v1")
@@ -93,6 +94,7 @@ def test_a_board_that_joined_during_the_bad_version_goes_back_alone_and_a_change
     assert (site.says(), site.locked()) == (["v2", "v2"], site.versions())
 
 
+@pytest.mark.slow
 def test_one_name_is_everywhere_and_a_preview_says_what_would_change(site):
     site.hosts = site.hosts[:2]
     site.roll_out("1.0")
@@ -154,6 +156,7 @@ def test_damage_is_named_and_put_right_and_a_changed_file_is_kept(site):
     assert (site.says(), b.run(f"cat {CURRENT}/app.conf").stdout) == (["v1"] * 3, "fast\n")
 
 
+@pytest.mark.slow
 def test_a_second_controller_refills_its_store_and_builds_only_when_no_board_has_the_files(site):
     a, b, c = site.hosts
     packing = {"package_command": ["sh", "-c", "date +%N > built; tar -czf conf.tgz app.conf built"]}
@@ -192,12 +195,11 @@ def test_a_program_that_would_not_find_its_library_is_refused_and_the_remedy_cur
     site.hosts = site.hosts[:2]
     keys = {"source": hello.archive(LIBRARIES)}
     keys["artifacts"] = [{"files": "app", "into": "bin"}, {"files": "*.so", "into": "lib"}]
-    site.release("v1", **keys)
+    site.release("v1", **keys, environment={"LD_RUN_PATH": "/nowhere"})
     output = site.run("build", expect=2)
     assert "bin/app needs libouter.so, and would not find it at lib/libouter.so." in output
     assert site.hosts[0].run("ls .local/opt/app").stdout == ""
-    name, value = output.rpartition("Add ")[2].partition(" to the recipe's environment")[0].split(": ")
-    site.release("v1", **keys, environment={name: value.strip("'")})
+    site.release("v1", **keys, environment={"LD_RUN_PATH": output.rpartition("an -rpath, add '")[2].partition("'")[0]})
     output = site.run("build")
     assert (site.says(), "LD_LIBRARY_PATH" in output) == (["v1"] * 2, False)
 

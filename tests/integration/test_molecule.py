@@ -6,7 +6,7 @@ import lab
 import pytest
 
 SCENARIOS = sorted(path.parent.name for path in lab.REPOSITORY.glob("molecule/*/molecule.yml"))
-SLOW = {"bazel", "jdk", "swap"}
+SLOW = {"bazel", "cuda", "jdk", "swap"}
 
 
 @pytest.mark.parametrize(

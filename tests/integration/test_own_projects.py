@@ -57,6 +57,31 @@ def test_cmake_forgets_an_option_that_is_taken_away_and_mentions_a_misspelt_one(
     assert projects.compiled(able) == set()
 
 
+@pytest.mark.slow
+def test_an_edit_is_built_though_the_objects_are_dated_ahead_of_the_clock(hosts, tmp_path):
+    able, recipe = hosts[0], projects.recipe(tmp_path, "ahead", "cmake", projects.CMAKE)
+    terminal.run("build", [able], build_recipe=recipe)
+    able.run("find edgebuild/work/ahead/build -name '*.o' -o -name .ninja_log | xargs touch -d '+30 minutes'")
+    projects.write(tmp_path / "ahead", {"word.h": '#define WORD "two"\n'})
+    terminal.run("build", [able], build_recipe=recipe)
+    assert says(able, "ahead") == "two"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("suite", "python"), [("bullseye", "2.7"), ("bookworm", "3.6")])
+def test_an_old_python_on_the_builder_changes_nothing(tmp_path, suite, python):
+    odd = {"ü b.txt": "kept"}
+    recipes = [
+        projects.recipe(tmp_path, name, name, {**getattr(projects, name.upper()), **odd}, smoke_test="app | grep -v ü")
+        for name in ("cmake", "make")
+    ]
+    with lab.hosts(lab.Spec("old", suite=suite, python=python, packages=["g++", "make"], sudo="none")) as (host,):
+        for word in ("one", "two"):
+            projects.write(tmp_path, {f"{name}/word.h": f'#define WORD "{word}"\n' for name in ("cmake", "make")})
+            terminal.run("build", [host], build_recipe=recipes)
+            assert [says(host, name) for name in ("cmake", "make")] == [word] * 2
+
+
 def test_a_project_that_cannot_be_installed_is_told_so_and_writes_nothing_elsewhere(hosts, tmp_path):
     able, lists = hosts[0], "cmake_minimum_required(VERSION 3.16)\nproject(app C)\nadd_library(word word.c)\n"
     projects.compiled(able)
@@ -112,6 +137,7 @@ install(TARGETS app)
     assert len([entry for entry in fleet.entries(hosts[0]) if entry.name.startswith("user-")]) == 2
 
 
+@pytest.mark.slow
 def test_a_python_package_gets_the_very_wheel_that_it_needs(hosts, tmp_path):
     able = hosts[0]
     projects.recipe(tmp_path, "low", "pip", projects.PIP)
@@ -126,7 +152,7 @@ setup(name="high", version="1", py_modules=["high"], install_requires=["word"])
 
 
 def test_clean_leaves_nothing_of_them(hosts, tmp_path):
-    recipe = projects.recipe(tmp_path, "last", "cmake", projects.CMAKE)
-    terminal.run("build", hosts[:1], build_recipe=recipe)
+    recipe = projects.recipe(tmp_path, "last", "make", projects.MAKE)
+    terminal.run("build", hosts[:1], "--skip-tags=install", build_recipe=recipe)
     terminal.run("clean", hosts[:1], build_recipe=recipe)
     assert hosts[0].run("find edgebuild -type f", check=False).stdout == ""

@@ -113,6 +113,7 @@ def test_they_are_cleared_where_the_server_was_never_sampled(build):
     assert build.leaks() == []
 
 
+@pytest.mark.slow
 def test_they_are_masked_where_bazel_came_and_went_between_two_samples(build):
     script = 'kill -STOP $PPID; "$@" version; "$@" shutdown; kill -CONT $PPID'
     result = build.command(["sh", "-c", script, "sh", *build.bazel, "--output_base", "../bazel/out"])

@@ -56,7 +56,8 @@ PyMODINIT_FUNC PyInit_word(void) {
 }
 """,
     "setup.py": "from setuptools import Extension, setup\n"
-    'setup(name="word", version="1", py_modules=[], ext_modules=[Extension("word", ["module.c", "word.c", "other.c"])])\n',
+    'setup(name="word", version="1", py_modules=[], '
+    'ext_modules=[Extension("word", ["module.c", "word.c", "other.c"])])\n',
 }
 # In front of the real compiler proper, which a cache hit never starts.
 COUNT_COMPILES = """

@@ -44,6 +44,13 @@ def test_a_folders_checksum_follows_its_content_and_modes_and_nothing_else(pin, 
     assert (checksums[0] == checksums[1], len(set(checksums))) == (True, 3)
 
 
+def test_nothing_is_listed_through_a_link_that_took_a_folders_place(pin, tmp_path):
+    commit(tmp_path / "app", {"lib/a.c": ""})
+    (tmp_path / "app/lib").rename(tmp_path / "elsewhere")
+    (tmp_path / "app/lib").symlink_to(tmp_path / "elsewhere")
+    assert files_of(pin({"folder": str(tmp_path / "app")})) == ["lib"]
+
+
 def test_the_fleets_own_files_inside_the_folder_are_no_part_of_it(pin, tmp_path):
     names = ["a.c", "hosts.ini", "group_vars/all.yml", "fleet.lock", "store/cache-password"]
     folder = write(tmp_path, dict.fromkeys(names, ""))

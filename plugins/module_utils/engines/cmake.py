@@ -4,6 +4,7 @@ from __future__ import absolute_import, division, print_function
 
 import os
 import re
+import time
 
 from .. import programs
 from ..errors import FleetError
@@ -31,12 +32,12 @@ def configure(job, step):
     job.begin(step["name"])
     build, fetched = step["chdir"], expand(step["mirrored"], "*-src") if step["mirrored"] else []
     folders = ["-DFETCHCONTENT_SOURCE_DIR_%s=%s" % (os.path.basename(path)[:-4].upper(), path) for path in fetched]
+    _distrust_later_dates(job, os.path.join(build, ".ninja_log"))
     said = commands.run_anew(job, dict(step, argv=step["argv"] + folders, clears=_ANSWERS))
     _mention_unused(job, step["own_flags"], said)
     _check_graph(os.path.join(build, "build.ninja"), step)
     # What no rule makes any more could otherwise match an artifact's pattern.
     programs.attempt(["ninja", "-t", "cleandead"], build, step["environment"])
-    remove_tree(os.path.join(build, "dist"))
     job.finish(step["name"], commands.made_from(job, step))
     return True
 
@@ -55,6 +56,14 @@ def _renew_folder(job, step):
         job.finish(_FOUNDATION, foundation)
     make_dirs(step["chdir"])
     return is_new
+
+
+def _distrust_later_dates(job, log):
+    # type: (Job, str) -> None
+    """Once the clock has been set back, an edit looks older than its object. Without its log, Ninja redoes all."""
+    is_new_tree = job.record.versions(["source"]) == [job.supervisor.run_id]
+    if is_new_tree and os.path.exists(log) and os.stat(log).st_mtime > time.time():
+        remove_tree(log)
 
 
 def _mention_unused(job, names, said):

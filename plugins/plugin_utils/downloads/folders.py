@@ -45,6 +45,9 @@ def pack_changes(snapshot_folder: Path, held: Collection[str], target: Path) -> 
 
 def _files_in(folder: Path) -> Iterator[Path]:
     for path in (folder / name for name in sorted(set(_listed(folder).split("\0")) - {""})):
+        if path.parent.resolve() != path.parent:
+            # git still lists what was there before a link took the folder's place.
+            continue
         if path.is_symlink() or path.is_file():
             yield path
         elif path.is_dir() and (path / ".git").exists():

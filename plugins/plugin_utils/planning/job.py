@@ -158,6 +158,8 @@ class JobPlanner:
             ]
             after = ["source", "compile", *(step["name"] for step in found if step["kind"] == "install")]
             options = {"creates": wheels, "inputs": key, "after": after}
+            # Such a folder outlasts the key.
+            options["clears"] = wheels if self._root != site.project else []
             found.append(steps.command("package", "packaging", argv, self._root, site.environment, **options))
         return found
 

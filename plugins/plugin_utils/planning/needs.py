@@ -15,10 +15,10 @@ _INHERITED = ("python", "compute_capability", "cuda_version", "cudnn_version", "
 
 
 def like_its_needs(recipe: Recipe, needed: Sequence[Recipe]) -> Recipe:
-    """With their settings where it has none."""
+    """With their settings where it has none. A companion uses CUDA only if they do."""
     for other in needed:
         recipe = {**recipe, **{key: other[key] for key in (*_INHERITED, "compiler") if not recipe[key]}}
-    follows = recipe["cuda"] == "auto" and any(other["cuda_flags"] or other["cuda_proof"] for other in needed)
+    follows = recipe["cuda"] == "auto" and any(recipe["shipped"] in other["companions"] for other in needed)
     return {**recipe, "cuda": any(other["cuda"] for other in needed)} if follows else recipe
 
 

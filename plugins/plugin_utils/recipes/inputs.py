@@ -43,7 +43,9 @@ def prefix_of(recipe: Recipe) -> str:
     """Of the variables that a remedy names. Without one, it names the recipe's keys."""
     if recipe["speech"]:
         return "deepspeech"
-    return "".join(_prefixes(recipe)[:1]) if recipe["family"] or recipe["name"] == "tensorflow" else ""
+    if recipe["engine"] == "bazel" and (recipe["shipped"] or recipe["name"] == "tensorflow"):
+        return "tensorflow"
+    return str(recipe["family"]).replace("-", "_")
 
 
 def _prefixes(recipe: Recipe) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,8 +15,9 @@ SHIPPED = Path(__file__).resolve().parents[3] / "recipes" / "smoke_tests"
 _LARGEST_SCRIPT = 1 << 20
 # The result's own programs come first on PATH, so that no other copy is tested.
 _RUNNER = """import os, subprocess, sys
-folders = [os.path.dirname(sys.executable)] * sys.executable.startswith(os.getcwd()) + [os.path.abspath("bin")]
-os.environ["PATH"] = os.pathsep.join(folders + [os.path.abspath("sbin"), os.environ.get("PATH", os.defpath)])
+folders = [os.path.realpath(folder) for folder in (os.path.dirname(sys.executable), "bin", "sbin")]
+own = [folder for folder in folders if folder.startswith(os.getcwd())]
+os.environ["PATH"] = os.pathsep.join(own + [os.environ.get("PATH", os.defpath)])
 sys.exit(subprocess.call({shell!a} + ["-c", {text!a}]))
 """
 
@@ -25,7 +27,7 @@ def located(reference: str, folders: Sequence[Path], where: str = "") -> str:
     names = [path.stem for path in SHIPPED.glob("*.py")]
     if reference in names:
         return str(SHIPPED / f"{reference}.py")
-    for path in (folder / Path(reference).expanduser() for folder in folders if not reference.startswith("bin/")):
+    for path in (folder / os.path.expanduser(reference) for folder in folders if not reference.startswith("bin/")):
         if _script_at(path) is not None:
             return str(path.absolute())
     close = difflib.get_close_matches(reference, names, 1, 0.9)

@@ -35,8 +35,8 @@ def unmet_requirements(fitted: Recipe, board: Facts, survey: Facts) -> FleetErro
 
 
 def python_for(recipe: Recipe, survey: Facts) -> Facts | None:
-    configures = recipe["engine"] == "bazel" and recipe["configure"] is not False
-    if not (configures or makes_wheel(recipe) or recipe["python_packages"] or recipe["engine"] == "pip"):
+    is_used = recipe["configure"] is not False if recipe["engine"] == "bazel" else recipe["python"]
+    if not (is_used or makes_wheel(recipe) or recipe["python_packages"] or recipe["engine"] == "pip"):
         return None
     return choose_python(survey["pythons"], recipe["python"], recipe["python_versions"])
 
