@@ -63,7 +63,8 @@ class ActionModule(FleetAction):
         )
         self._show(planner)
         recipes = {host: tuple(one.identity.name for one in plan.builds) for host, plan in plans.items()}
-        recipes = {} if playbook == "rollback" else recipes
+        # A run may name only some of a host's recipes, and must not cost the others their place in the lock file.
+        recipes = recipes if settings.lock_update and playbook != "rollback" else {}
         changes_lock = not is_a_mirror and self._foresee_lock(settings.lock, locked, planner, recipes, stages)
         uses_cache = playbook == "build" and "build" in stages and not all(group.is_stored for group in planner.groups)
         cache_host, address = self._cache(task_vars)

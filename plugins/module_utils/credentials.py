@@ -74,6 +74,13 @@ def possible_secrets(setting):
     return evident_secrets(setting) + [piece for piece in pieces if "://" not in piece and not _PLAIN.match(piece)]
 
 
+def script_secrets(script):
+    # type: (str) -> List[str]
+    """The evident ones in a shell command, also where that is quoted inside a script."""
+    words = re.split(r"""\\n|[\s;'"\\]""", re.sub(r"""=\\?['"]""", "=", script))
+    return [secret for word in words if "://" in word or "=" in word for secret in evident_secrets(word) if secret]
+
+
 def url_secrets(text):
     # type: (str) -> List[str]
     found = []  # type: List[str]

@@ -2,6 +2,7 @@
 
 import lab
 import pytest
+from lab.cache import call
 from support import fleet, projects, terminal
 
 pytestmark = pytest.mark.xdist_group("own-projects")
@@ -19,12 +20,23 @@ def says(host, name, program="bin/app"):
     return host.run(f".local/opt/{name}/current/{program}").stdout.strip()
 
 
+def leave_a_build(folder, engine):
+    """Of an earlier state of the project, as on a developer's machine."""
+    projects.write(
+        folder, {"word.h": '#define WORD "stale"\n', "build/lib.linux-x86_64-cpython-311/word/__init__.py": ""}
+    )
+    if engine == "make":
+        call("make", cwd=folder)
+    projects.write(folder, {"word.h": projects.CMAKE["word.h"]})
+
+
 @pytest.mark.parametrize("engine", ["cmake", "make", "pip"])
 def test_two_lines_build_a_folder_and_an_edit_recompiles_only_what_it_touches(hosts, tmp_path, engine):
     able, name = hosts[0], f"with-{engine}"
     files = {**getattr(projects, engine.upper()), ".gitignore": "*.log\n", "secret.log": "zq7", "ü b.txt": "kept"}
     recipe = projects.recipe(tmp_path, name, engine, files)
     program = "venv/bin/python -c 'import word; print(word.word)'" if engine == "pip" else "bin/app"
+    leave_a_build(tmp_path / name, engine)
     output = terminal.run("build", hosts, build_recipe=recipe, tensorflow_flags="--no-such-flag")
     assert [says(host, name, program) for host in hosts] == ["one", "one"]
     assert output.count(", untested") == 2
@@ -44,14 +56,17 @@ def test_two_lines_build_a_folder_and_an_edit_recompiles_only_what_it_touches(ho
 
 
 def test_cmake_forgets_an_option_that_is_taken_away_and_mentions_a_misspelt_one(hosts, tmp_path):
-    able = hosts[0]
-    recipe = projects.recipe(
-        tmp_path, "options", "cmake", projects.CMAKE, flags=["-DLOUD=ON"], smoke_test="app | grep one"
+    able, test = hosts[0], {"smoke_test": "API_TOKEN='zq7zq7zq7'; echo $API_TOKEN; app | grep one"}
+    recipe = projects.recipe(tmp_path, "options", "cmake", projects.CMAKE, flags="-DLOUD=ON -DMY_TOKEN=zq7zq7", **test)
+    output = terminal.run("build", [able], "-v", build_recipe=recipe)
+    assert ("untested" in output, "zq7" in output) == (False, False)
+    search = (
+        "runuser -u nobody -- grep -rls zq7zq7 /home/builder/edgebuild/work/options /home/builder/.local/opt/options"
     )
-    assert "untested" not in terminal.run("build", [able], build_recipe=recipe)
+    assert able.run(f"chmod 755 /home/builder; {search}", root=True, check=False).stdout == ""
     assert "share" in able.run("ls .local/opt/options/current").stdout
     projects.compiled(able)
-    projects.recipe(tmp_path, "options", "cmake", {}, flags=["-DLUOD=ON"], smoke_test="app | grep one")
+    projects.recipe(tmp_path, "options", "cmake", {}, flags=["-DLUOD=ON"], **test)
     assert "no use for -DLUOD" in terminal.run("build", [able], build_recipe=recipe)
     assert "share" not in able.run("ls .local/opt/options/current").stdout
     assert projects.compiled(able) == set()
@@ -112,6 +127,9 @@ def test_the_lock_holds_a_branch_with_its_submodule_until_it_is_updated(hosts, t
     projects.commit(tmp_path / "outer/inner", {"word.h": '#define WORD "two"\n'})
     projects.git(tmp_path / "inner", "fetch", str(tmp_path / "outer/inner"), "HEAD:next")
     second = projects.commit(tmp_path / "outer", {})
+    other = projects.recipe(tmp_path, "other", "make", projects.MAKE)
+    terminal.run("build", [able], build_recipe=[recipe, other], build_lock=lock)
+    terminal.run("build", [able], build_recipe=other, build_lock=lock)
     assert "unchanged" in terminal.run("plan", [able], build_recipe=recipe, build_lock=lock)
     projects.compiled(able)
     terminal.run("build", [able], build_recipe=recipe, build_lock=lock, build_lock_update="yes")

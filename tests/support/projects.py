@@ -22,8 +22,9 @@ target_link_libraries(app word)
 install(TARGETS app word)
 install(FILES word.h DESTINATION include)
 if(LOUD)
-  install(FILES word.h DESTINATION share)
+  configure_file(word.h made/share/word.h COPYONLY)
 endif()
+install(DIRECTORY ${CMAKE_BINARY_DIR}/made/ DESTINATION . OPTIONAL)
 """,
 }
 # As in many a Makefile, no rule knows of the header.

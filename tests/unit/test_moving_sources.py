@@ -49,6 +49,9 @@ def test_nothing_is_listed_through_a_link_that_took_a_folders_place(pin, tmp_pat
     (tmp_path / "app/lib").rename(tmp_path / "elsewhere")
     (tmp_path / "app/lib").symlink_to(tmp_path / "elsewhere")
     assert files_of(pin({"folder": str(tmp_path / "app")})) == ["lib"]
+    (tmp_path / "app/common").symlink_to("../elsewhere")
+    with pytest.raises(FleetError, match="the link .*/common leads out of"):
+        pin({"folder": str(tmp_path / "app")})
 
 
 def test_the_fleets_own_files_inside_the_folder_are_no_part_of_it(pin, tmp_path):

@@ -47,7 +47,8 @@ variants: [{when: {cuda: true}, disk: some}]
     [
         ("engine: cmak\n" + SOURCE, "Did you mean 'cmake'?"),
         ("engine: cmake\n", "Set the recipe's `source`"),
-        (SOURCE, "Set the recipe's `targets` and the recipe's `artifacts`"),
+        (SOURCE, "set `engine` to cmake, make or pip"),
+        ("engine: CMake\nsmoke_test: tests/smoke.sh\n" + SOURCE, "neither a shipped smoke test nor a file"),
         ("engine: pip\npython: 3.3\n" + SOURCE, "set the recipe's `python`"),
         ("engine: make\nrequires: {bits: 32}\n" + SOURCE, "cannot work on this board"),
         ("engine: cmake\ncmake_version: '>=9'\n" + SOURCE, "no such release is known"),

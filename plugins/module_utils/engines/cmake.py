@@ -8,9 +8,10 @@ import time
 
 from .. import programs
 from ..errors import FleetError
-from ..files import expand, make_dirs, read_lines, remove_tree
+from ..files import expand, make_dirs, read_lines
 from ..governor.task import digest_of
 from ..jobs import commands, source, staging
+from ..jobs.dating import SHAPE
 from ..ledger import watched
 
 MYPY = False
@@ -20,7 +21,7 @@ if MYPY:
     from ..jobs.job import Job, Step  # noqa: F401
 
 _FOUNDATION = "build-folder"
-# CMake would prefer these answers to the project's new defaults, and to a flag that has been taken away.
+# With these, CMake would keep what it read from a file that has changed, and print no proof of CUDA.
 _ANSWERS = ("CMakeCache.txt", "CMakeFiles/[0-9]*.[0-9]*.[0-9]*")
 _USES_CUDA = re.compile(r"CUDA_COMPILER__|nvcc|(lib|-l)cud(a|art)|/cuda[-\d.]*/\S*include")
 
@@ -32,38 +33,30 @@ def configure(job, step):
     job.begin(step["name"])
     build, fetched = step["chdir"], expand(step["mirrored"], "*-src") if step["mirrored"] else []
     folders = ["-DFETCHCONTENT_SOURCE_DIR_%s=%s" % (os.path.basename(path)[:-4].upper(), path) for path in fetched]
-    _distrust_later_dates(job, os.path.join(build, ".ninja_log"))
     said = commands.run_anew(job, dict(step, argv=step["argv"] + folders, clears=_ANSWERS))
     _mention_unused(job, step["own_flags"], said)
     _check_graph(os.path.join(build, "build.ninja"), step)
-    # What no rule makes any more could otherwise match an artifact's pattern.
-    programs.attempt(["ninja", "-t", "cleandead"], build, step["environment"])
     job.finish(step["name"], commands.made_from(job, step))
     return True
 
 
 def _renew_folder(job, step):
     # type: (Job, Step) -> bool
-    """Ninja goes by commands and dates, and so would miss another compiler, library or variable."""
-    environment = step["environment"]
+    """Ninja sees edits. It would miss another compiler or variable, and keep the files that are no longer made."""
+    environment, log = step["environment"], os.path.join(step["chdir"], ".ninja_log")
     compiler = programs.attempt([environment.get("CC", "cc"), "--version"], variables=environment).output
-    foundation = digest_of([step["foundation"], compiler])
-    is_new = job.record.made_from(_FOUNDATION) != foundation
+    foundation = digest_of([step["foundation"], step["argv"], step["inputs"], compiler, job.record.made_from(SHAPE)])
+    # Once the clock has been set back, an edit looks older than its object.
+    is_ahead = os.path.exists(log) and os.stat(log).st_mtime > time.time()
+    is_edited = job.record.versions(["source"]) == [job.supervisor.run_id]
+    is_new = job.record.made_from(_FOUNDATION) != foundation or (is_ahead and is_edited)
     ledger, name = source.ledger_for(step["chdir"])
     if is_new:
         source.clear(job, ledger, name)
         ledger.enter(name, watched())
         job.finish(_FOUNDATION, foundation)
-    make_dirs(step["chdir"])
+    make_dirs(step["chdir"], 0o700 if step["is_private"] else 0o755)
     return is_new
-
-
-def _distrust_later_dates(job, log):
-    # type: (Job, str) -> None
-    """Once the clock has been set back, an edit looks older than its object. Without its log, Ninja redoes all."""
-    is_new_tree = job.record.versions(["source"]) == [job.supervisor.run_id]
-    if is_new_tree and os.path.exists(log) and os.stat(log).st_mtime > time.time():
-        remove_tree(log)
 
 
 def _mention_unused(job, names, said):

@@ -14,6 +14,7 @@ from ansible.module_utils.common.text.converters import to_native
 from .. import programs
 from ..artifacts import usage
 from ..artifacts.layout import own_name
+from ..credentials import Secrets, script_secrets
 from ..cuda import runtime
 from ..diagnosis.engine import diagnose
 from ..errors import FleetError
@@ -59,7 +60,7 @@ def activate(module):
         history.save()
         _discard_if_untested(prefix, before)
         if had and os.path.isdir(prefix):
-            write_atomically(path, had)
+            _keep_test(path, had)
         raise
     if tree["wheels"]:
         prefixes.Prefix(prefix).remember()
@@ -137,7 +138,7 @@ def _as_found(prefix):
 def _run_test(module, prefix, tree, path, script, cuda_links):
     # type: (Any, str, Layout, str, str, List[str]) -> List[str]
     if read_text(path) != script:
-        write_atomically(path, script)
+        _keep_test(path, script)
     own_python = os.path.join(prefix, own_name("venv", tree), "bin/python")
     argv = [own_python if os.path.exists(own_python) else sys.executable, os.path.basename(path)]
     variables = {name: to_native(value) for name, value in module.params["environment"].items()}
@@ -147,6 +148,7 @@ def _run_test(module, prefix, tree, path, script, cuda_links):
     if module.params["is_former"]:
         variables["EDGEBUILD_EXPECT_GPU"] = "1" if cuda_links else "0"
     code, output, errors = programs.attempt(argv, prefix, variables)
+    output, errors = map(Secrets(script_secrets(script)).hide, (output, errors))
     if not code:
         return list(output.splitlines())
     lines = (output + errors).splitlines()
@@ -157,6 +159,11 @@ def _run_test(module, prefix, tree, path, script, cuda_links):
         diagnosis["remedy"] if diagnosis["kind"] != "unknown" else "Mend the result, this host or the test.",
         diagnosis=diagnosis,
     )
+
+
+def _keep_test(path, script):
+    # type: (str, str) -> None
+    write_atomically(path, script, 0o600 if script_secrets(script) else 0o644)
 
 
 def _discard_if_untested(prefix, linked):

@@ -15,9 +15,10 @@ from ..ledger import from_text
 
 MYPY = False
 if MYPY:
-    from typing import List  # noqa: F401
+    from typing import Container, List  # noqa: F401
 
 FOLDER, LISTING = "files", "listing.json"
+LONG_AGO = 1000000000
 _CHECKSUM = re.compile(r"[0-9a-f]{64}$")
 
 
@@ -30,7 +31,10 @@ def held_in(folder):
 
 def lay_out(changes, folder, tree):
     # type: (str, str, str) -> None
-    """All get one date, as from `git archive`, so that no Makefile takes a shipped file for out of date."""
+    """All get one date, as from `git archive`, so that no Makefile takes a shipped file for out of date.
+
+    What a build on the controller may have left is older, and so is made again where the project has a rule for it.
+    """
     make_dirs(folder)
     unpack(changes, folder, [])
     listing, now = json.loads(read_text(os.path.join(folder, LISTING)) or ""), int(time.time())
@@ -45,6 +49,16 @@ def lay_out(changes, folder, tree):
             raise FleetError("The builder's copy of %s is damaged." % from_text(name), "Run the same command again.")
         shutil.copyfile(kept, path)
         os.chmod(path, 0o755 if kind == "program" else 0o644)
-        os.utime(path, (now, now))
+        os.utime(path, (now, LONG_AGO if _is_compiled(path, name, listing) else now))
     for name in set(filter(_CHECKSUM.match, os.listdir(folder))).difference(one[1] for one in listing.values()):
         os.unlink(os.path.join(folder, name))
+
+
+def _is_compiled(path, name, names):
+    # type: (str, str, Container[str]) -> bool
+    stem, suffix = os.path.splitext(name)
+    with open(path, "rb") as stream:
+        start = stream.read(7)
+    # ELF, an archive, and the two forms of a Mac.
+    is_binary = start.startswith((b"\x7fELF", b"!<arch>", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"))
+    return is_binary or (suffix in (".c", ".cpp") and stem + ".pyx" in names)

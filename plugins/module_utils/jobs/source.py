@@ -4,20 +4,18 @@ from __future__ import absolute_import, division, print_function
 
 import json
 import os
-import time
 
 from .. import fixups, programs
 from ..archives import unpack
 from ..errors import FleetError
-from ..files import expand, file_sha256, make_dirs, remove_if_empty, remove_tree, set_aside, write_atomically
+from ..files import make_dirs, remove_if_empty, remove_tree, set_aside, write_atomically
 from ..layout import STAMP, id_of, stamped
 from ..ledger import Ledger, watched
-from ..paths import is_within
-from . import kept_files
+from . import dating, kept_files
 
 MYPY = False
 if MYPY:
-    from typing import Set, Tuple  # noqa: F401
+    from typing import Tuple  # noqa: F401
 
     from .job import Job, Step  # noqa: F401
 
@@ -65,7 +63,8 @@ def _replace(job, step, ledger, name):
     root = _unpack(job.file(step["files"][0]), new, step)
     _fix(root, step)
     if step.get("keeps_dates"):
-        _date_by_content(root, step["dest"])
+        dating.date_by_content(root, step["dest"])
+        job.finish(dating.SHAPE, dating.shape_of(root))
     # After a power cut, the stamp must not vouch for files that never reached the disk.
     programs.attempt(["sync"])
     _stamp(root, step)
@@ -86,31 +85,6 @@ def _unpack(file, new, step):
     unpack(file, new, step["members"])
     entries = [os.path.join(new, entry) for entry in os.listdir(new)]
     return entries[0] if len(entries) == 1 and os.path.isdir(entries[0]) and not step["members"] else new
-
-
-def _date_by_content(new, old):
-    # type: (str, str) -> None
-    """For a tool that goes by dates: a file is as old as the one that it replaces if they are equal, and else new."""
-    now = time.time()
-    for folder, dummy, names in os.walk(new):
-        for path in (os.path.join(folder, name) for name in names):
-            before = old + path[len(new) :]
-            if not os.path.islink(path):
-                is_direct = os.path.realpath(before) == os.path.realpath(old) + path[len(new) :]
-                is_same = is_direct and os.path.isfile(before) and file_sha256(before) == file_sha256(path)
-                os.utime(path, (now, os.stat(before).st_mtime if is_same else now))
-    for link in _links_in(new).difference(_links_in(old)) if os.path.isdir(old) else ():
-        # It may now lead to an older file.
-        target = os.path.realpath(os.path.join(new, link[0]))
-        for path in [target] + expand(target, "**/*"):
-            if is_within(path, os.path.realpath(new)) and os.path.isfile(path) and not os.path.islink(path):
-                os.utime(path, (now, now))
-
-
-def _links_in(tree):
-    # type: (str) -> Set[Tuple[str, str]]
-    paths = [os.path.join(folder, name) for folder, folders, files in os.walk(tree) for name in folders + files]
-    return {(os.path.relpath(path, tree), os.readlink(path)) for path in paths if os.path.islink(path)}
 
 
 def _fix(root, step):

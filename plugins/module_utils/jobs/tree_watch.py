@@ -16,6 +16,7 @@ from ..files import remove_tree, write_atomically
 from ..layout import STAMP
 from ..ledger import from_text, to_text
 from ..records import TEXT, read_or_set_aside, sealed
+from .kept_files import LONG_AGO
 from .source import is_edited, ledger_for
 
 MYPY = False
@@ -116,7 +117,8 @@ def _listing(tree, until=None):
 
 def _edited(before, now, step):
     # type: (Listing, Listing, Step) -> List[str]
-    return _not_generated([from_text(path) for path in sorted(before) if before[path] not in ([], now.get(path))], step)
+    watched = [path for path in sorted(before) if before[path] and before[path][1] != LONG_AGO]
+    return _not_generated([from_text(path) for path in watched if before[path] != now.get(path)], step)
 
 
 def _not_generated(paths, step):

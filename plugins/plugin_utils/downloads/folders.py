@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import shutil
 import stat
 import tarfile
@@ -19,6 +20,8 @@ from ...module_utils.ledger import to_text
 from ...module_utils.sizes import format_size
 
 _MOST_FILES, _MOST_MB = 200_000, 4096
+_OF_SETUPTOOLS = re.compile(r"(?s)(.*?)/build/(?:lib|temp|bdist|scripts)(?:[.-][^/]*)?/.*")
+_OF_A_PACKAGE = ("setup.py", "pyproject.toml")
 _LIST = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]
 
 
@@ -29,6 +32,7 @@ def snapshot(folder: Path, left_out: Collection[Path], into: Path) -> str:
         raise FleetError(f"source: {folder} is not a folder on the controller.", remedy)
     try:
         paths = [path for path in _files_in(folder) if not any(map(path.is_relative_to, left_out))]
+        paths = [path for path in paths if not _is_left_over(path, folder)]
         _check_size(folder, paths)
         listing = {to_text(str(path.relative_to(folder))): _take(path, folder, into) for path in paths}
     except OSError as error:
@@ -68,6 +72,13 @@ def _listed(folder: Path) -> str:
         return programs.run(["git", f"--git-dir={empty}", "--work-tree=.", *_LIST], folder=str(folder))
 
 
+def _is_left_over(path: Path, folder: Path) -> bool:
+    """From a build on the controller. setuptools would put it into the wheel as it is."""
+    found = _OF_SETUPTOOLS.fullmatch(f"/{path.relative_to(folder)}")
+    is_of_a_package = found and any(Path(f"{folder}{found[1]}", name).exists() for name in _OF_A_PACKAGE)
+    return bool(is_of_a_package) or path.name == "CMakeCache.txt" or path.parent.name == "__pycache__"
+
+
 def _check_size(folder: Path, paths: list[Path]) -> None:
     size_mb = sum(path.lstat().st_size for path in paths) >> 20
     if not paths:
@@ -84,6 +95,12 @@ def _take(path: Path, folder: Path, into: Path) -> list[str]:
     """As in git, a file is plain, executable or a link."""
     if path.is_symlink():
         target = path.readlink()
+        is_inside = Path(os.path.normpath(path.parent / target)).is_relative_to(folder)
+        if path.exists() and not (is_inside or target.is_absolute()):
+            raise FleetError(
+                f"source: the link {path} leads out of {folder}, so the builder would lack its files.",
+                "Give a folder that holds both as `source` and the project as `subfolder`, or have git ignore it.",
+            )
         return ["link", to_text(os.path.relpath(target, path.parent) if target.is_relative_to(folder) else str(target))]
     copy = Path(shutil.copyfile(path, into / "incoming"))
     checksum = copy.replace(into / file_sha256(str(copy))).name

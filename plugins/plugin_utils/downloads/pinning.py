@@ -30,13 +30,14 @@ class Pinner:
     def __call__(self, recipe: Recipe) -> Recipe:
         source = recipe["source"] or {}
         if "folder" in source:
-            return {**recipe, "source": self._of_a_folder(recipe["name"], Path(source["folder"]).resolve())}
+            return {**recipe, "source": self._of_a_folder(recipe["name"], Path(source["folder"]).resolve(), source)}
         if "ref" in source:
             return {**recipe, "source": self._of_a_ref(recipe["name"], source)}
         return recipe
 
-    def _of_a_folder(self, name: str, folder: Path) -> Data:
-        left_out = [path.resolve() for path in self._of_the_fleet() if not folder.is_relative_to(path.resolve())]
+    def _of_a_folder(self, name: str, folder: Path, source: Data) -> Data:
+        ours = [*self._of_the_fleet(), *map(Path, source.get("named_in", []))]
+        left_out = [path.resolve() for path in ours if not folder.is_relative_to(path.resolve())]
         place = self.folder / digest([str(path) for path in (folder, *left_out)])
         checksum = self._once(place, lambda: folders.snapshot(folder, left_out, place))
         return {"name": f"{name}-changes.tar.gz", "sha256": checksum, "folder": str(folder), "snapshot": str(place)}

@@ -1,4 +1,4 @@
-"""CMake with Ninja, in a build folder that outlasts a change of the source. `flags` are CMake's options."""
+"""CMake with Ninja, in a build folder that outlasts an edit of the source. `flags` are CMake's options."""
 
 from __future__ import annotations
 
@@ -33,13 +33,19 @@ class CMake(Native):
     }
     keeps_dates = True
 
+    def forgets(self, recipe: Recipe) -> bool:
+        """Other flags or other files give a fresh build folder."""
+        return True
+
     def commands(self, recipe: Recipe, site: Site) -> dict[str, str]:
         return {**super().commands(recipe, site), "rpath": f"-rpath {OWN_LIBRARIES}\n"}
 
     def environment(self, recipe: Recipe, site: Site) -> dict[str, str]:
         """Many a project sets its own CMAKE_INSTALL_RPATH. In a file for the linker, nothing expands $ORIGIN."""
         launchers = {f"CMAKE_{language}_COMPILER_LAUNCHER": launcher_of(site) for language in ("C", "CXX")}
-        return {**super().environment(recipe, site), **launchers, "LDFLAGS": f"-Wl,@{site.work}/bin/rpath"}
+        # CMake has the compiler list every header, so ccache needs no run of the preprocessor.
+        own = {"LDFLAGS": f"-Wl,@{site.work}/bin/rpath", "CCACHE_DEPEND": "1"}
+        return {**super().environment(recipe, site), **launchers, **own}
 
     def folders(self) -> list[str]:
         return [*super().folders(), "build"]
@@ -65,6 +71,7 @@ class CMake(Native):
             "creates": ["build.ninja"],
             "inputs": digest(text),
             "foundation": [site.builder.target, recipe["needed"], recipe["environment"]],
+            "is_private": bool(secret),
             "must_install": ships_its_install(recipe),
             "must_use_cuda": recipe["cuda"],
             "own_flags": [

@@ -16,6 +16,7 @@ _ASSIGNMENT = re.compile(r"\w+ *[:+?]*=")
 _JOBS = re.compile(r"(?:^| )(?:-[a-zA-Z]*j ?|--jobs[= ])(\d+)\b")
 # Many a project has no such script, and some that have one bring a Makefile that only says to run it.
 _CONFIGURE = ["sh", "-c", "[ ! -f configure ] || { [ -x configure ] && exec ./configure || exec bash ./configure; }"]
+_IF_IT_CAN = ["sh", "-c", '"$@" >/dev/null 2>&1 || true', "sh"]
 
 
 class Make(Native):
@@ -32,7 +33,12 @@ class Make(Native):
 
     def configure_steps(self, recipe: Recipe, site: Site, environment: dict[str, str] | None, tree: str) -> list[Step]:
         argv = site.filled(recipe["configure_command"]) or _CONFIGURE
-        return [configure_step(recipe, site, argv, environment)] if environment else []
+        found = [configure_step(recipe, site, argv, environment)] if environment else []
+        # A folder may hold what its owner's own make has generated.
+        make, variables = _call(site)
+        options = {"inputs": [], "after": ["source"]}
+        clean = steps.command("clean", "make clean", [*_IF_IT_CAN, *make, "clean"], site.project, variables, **options)
+        return found + [clean] * ("folder" in recipe["source"])
 
     def compile_steps(self, recipe: Recipe, site: Site) -> list[Step]:
         given = _JOBS.findall(" ".join([site.environment.get("MAKEFLAGS", ""), *site.flags]))

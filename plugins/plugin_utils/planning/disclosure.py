@@ -21,7 +21,7 @@ _WORDS = (*_COMMANDS, "flags", "cuda_flags", "extra_flags", "startup_flags", "de
 _VARIABLES = ("configure", "environment", "make_variables")
 
 _DIGEST = re.compile(r"<digest [0-9a-f]{12}>")
-_FLAG = re.compile(r"--[a-z_]+(=|$)|[A-Z][A-Z_]*=(?=[^=])")
+_FLAG = re.compile(r"--[a-z_]+(=|$)|([A-Z][A-Z_]*|-D[\w:]+)=(?=[^=])")
 _PROGRAM = re.compile(r"[\w./{}-]+")
 _REQUIREMENT = re.compile(r"[\w.\[\],<>=!~*+;'\"() -]+")
 _PROJECT = re.compile(r"[\w.\[\],-]+ *@ *(?=[\w+]+://)|--[a-z-]+=")

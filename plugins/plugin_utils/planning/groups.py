@@ -70,7 +70,7 @@ class Plan:
     cache_address: str = ""
     store: str = ""
     lock: str = ""
-    # Each host's recipes, unless the run is a rollback.
+    # Each host's recipes, where the lock file may lose any other.
     recipes: dict[str, tuple[str, ...]] = field(default_factory=dict)
     # Whether the lock file is expected to change.
     changes_lock: bool = False

@@ -26,6 +26,7 @@ from .steps import SYSTEM_PATH, Builder, Site, Tools
 # Where the result goes: it stays in its tree, it is collected, or only the downloads are.
 Goal = Literal["tree", "store", "mirror"]
 
+_OTHER_ENGINES = " If this is no Bazel project, set `engine` to cmake, make or pip instead."
 _DECOMPRESSORS = {".bz2": ["bzip2"], ".xz": ["xz-utils"], ".zst": ["zstd"]}
 
 
@@ -37,7 +38,8 @@ def check_complete(recipe: Recipe, installs: bool = True) -> None:
     missing = [key for key in ("source", *engine_of(recipe).required, *["artifacts"] * installs) if not recipe[key]]
     if missing:
         remedy = " and ".join(f"the recipe's `{key}`" for key in missing)
-        raise FleetError(f"The build has no {' and no '.join(missing)}.", f"Set {remedy}.")
+        is_unsure = "targets" in missing and recipe["name"] != "tensorflow"
+        raise FleetError(f"The build has no {' and no '.join(missing)}.", f"Set {remedy}.{_OTHER_ENGINES * is_unsure}")
     if recipe["unpack"] and "folder" in recipe["source"]:
         raise FleetError("`unpack` is for an archive, and the source is a folder.", "Use a .gitignore instead.")
 

@@ -39,7 +39,7 @@ def list_of(item: Data) -> Data:
 
 def one_of(*choices: str) -> Kind:
     def read(value: object, name: str) -> str:
-        if (word := values.text(value, name)) not in choices:
+        if (word := values.text(value, name).lower()) not in choices:
             raise FleetError(f"{name}: '{word}' is unknown.", values.did_you_mean(word, choices))
         return word
 

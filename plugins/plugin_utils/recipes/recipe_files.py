@@ -111,6 +111,7 @@ def _with_its_files(own: Recipe, path: Path, mistakes: Mistakes) -> Recipe:
         own["python_downloads"] = [beside(source, path.parent) for source in own["python_downloads"]]
     for part in (part for part in (own, own.get("speech", {})) if part.get("source")):
         part["source"] = beside(part["source"], path.parent)
+        part["source"].update({"named_in": [str(path)]} if "folder" in part["source"] else {})
     return own
 
 

@@ -31,7 +31,7 @@ def located(reference: str, folders: Sequence[Path], where: str = "") -> str:
         if _script_at(path) is not None:
             return str(path.absolute())
     close = difflib.get_close_matches(reference, names, 1, 0.9)
-    if close or re.fullmatch(r"(?!bin/)\S+\.py", reference):
+    if close or re.fullmatch(r"(?!bin/)\S+\.(py|sh)", reference):
         remedy = f"Did you mean '{close[0]}'?" if close else "Give a script beside the recipe, or a command."
         raise FleetError(f"{where}'{reference}' is neither a shipped smoke test nor a file.", remedy)
     return reference

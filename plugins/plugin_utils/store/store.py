@@ -14,6 +14,7 @@ from typing import Any
 from ...module_utils import scratch
 from ...module_utils.artifacts import layout, manifests
 from ...module_utils.artifacts.stamps import Stamps
+from ...module_utils.credentials import script_secrets
 from ...module_utils.errors import FleetError
 from ...module_utils.files import file_sha256, read_text, write_atomically
 from ...module_utils.records import TEXT, DamagedFile, read_record, sealed
@@ -95,7 +96,8 @@ def last_passed(entry: Path) -> dict[str, Any]:
 def note_passed(entry: Path, passed: dict[str, Any]) -> None:
     if passed["smoke_test"] and last_passed(entry) != {"format": 1, **passed}:
         with suppress(OSError):  # A store may be read-only.
-            write_atomically(str(entry / _PASSED), sealed({"format": 1, **passed}))
+            mode = 0o600 if script_secrets(passed["smoke_test"]) else 0o644
+            write_atomically(str(entry / _PASSED), sealed({"format": 1, **passed}), mode)
 
 
 def remove(entry: Path, version: str, check_mode: bool) -> str:

@@ -13,7 +13,7 @@ from .toolchain import Facts
 
 # For a project that does not say, the CMake that accepts the most.
 USUAL_CMAKE = ">=3.31,<4"
-# What the engine itself uses: launchers from the environment, CUDAARCHS, and `ninja -t cleandead`.
+# What the engine itself uses: CMake reads the launchers and CUDAARCHS from the environment.
 _LEAST = {"cmake": ">=3.20", "ninja": ">=1.10"}
 _NAMES = {"cmake": "CMake", "ninja": "Ninja"}
 _PACKAGES = {"cmake": "cmake", "ninja": "ninja-build"}
