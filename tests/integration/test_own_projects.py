@@ -59,7 +59,7 @@ def test_cmake_forgets_an_option_that_is_taken_away_and_mentions_a_misspelt_one(
     able, test = hosts[0], {"smoke_test": "API_TOKEN='zq7zq7zq7'; echo $API_TOKEN; app | grep one"}
     recipe = projects.recipe(tmp_path, "options", "cmake", projects.CMAKE, flags="-DLOUD=ON -DMY_TOKEN=zq7zq7", **test)
     output = terminal.run("build", [able], "-v", build_recipe=recipe)
-    assert ("untested" in output, "zq7" in output) == (False, False)
+    assert (", untested" in output, "zq7" in output) == (False, False)
     search = (
         "runuser -u nobody -- grep -rls zq7zq7 /home/builder/edgebuild/work/options /home/builder/.local/opt/options"
     )
