@@ -54,7 +54,7 @@ CASES = {
     "llama-cpp-cuda": Case("llama-cpp", llama_cpp, 3400, {"extra_flags": llama_cpp.CUDA_LAB_FLAGS, **_ON_A_GPU}),
     "onnxruntime": Case("onnxruntime", onnxruntime, 4096, {"extra_flags": onnxruntime.LAB_FLAGS}),
     "opencv": Case("opencv", opencv, 3400, {"extra_flags": opencv.LAB_FLAGS}),
-    "opencv-cuda": Case("opencv", opencv, 4096, {"extra_flags": opencv.LAB_FLAGS, **_ON_A_GPU}, (r"\.cu\.o$", 10)),
+    "opencv-cuda": Case("opencv", opencv, 5120, {"extra_flags": opencv.LAB_FLAGS, **_ON_A_GPU}, (r"\.cu\.o$", 10)),
     "pytorch": Case("pytorch", pytorch, 6144, {"environment": pytorch.LAB_ENVIRONMENT}, (r"\.o$", 100)),
 }
 
