@@ -8,6 +8,19 @@ import lab
 from lab import cuda_full, llama_cpp, onnxruntime, opencv, pytorch
 
 _ON_A_GPU = {"cuda": "yes", "compute_capability": "8.7"}
+# Ninja would come to these only after hundreds of other compiles.
+_FIRST_KERNELS = [
+    f"modules/{module}/CMakeFiles/opencv_{module}.dir/src/cuda/{name}.cu.o"
+    for module, names in {
+        "core": "gpu_mat gpu_mat_nd",
+        "cudaarithm": "absdiff_mat absdiff_scalar add_mat mul_spectrums",
+        "cudafilters": "column_filter.8uc4",
+        "cudaimgproc": "corners",
+        "cudastereo": "stereobm",
+        "dnn": "eltwise_ops",
+    }.items()
+    for name in names.split()
+]
 
 
 @dataclass(frozen=True)
@@ -54,7 +67,13 @@ CASES = {
     "llama-cpp-cuda": Case("llama-cpp", llama_cpp, 3400, {"extra_flags": llama_cpp.CUDA_LAB_FLAGS, **_ON_A_GPU}),
     "onnxruntime": Case("onnxruntime", onnxruntime, 4096, {"extra_flags": onnxruntime.LAB_FLAGS}),
     "opencv": Case("opencv", opencv, 3400, {"extra_flags": opencv.LAB_FLAGS}),
-    "opencv-cuda": Case("opencv", opencv, 5120, {"extra_flags": opencv.LAB_FLAGS, **_ON_A_GPU}, (r"\.cu\.o$", 10)),
+    "opencv-cuda": Case(
+        "opencv",
+        opencv,
+        5120,
+        {"extra_flags": opencv.LAB_FLAGS, "targets": _FIRST_KERNELS, **_ON_A_GPU},
+        (r"\.cu\.o$", 10),
+    ),
     "pytorch": Case("pytorch", pytorch, 6144, {"environment": pytorch.LAB_ENVIRONMENT}, (r"\.o$", 100)),
 }
 
