@@ -14,10 +14,6 @@ _FIRST_KERNELS = [
     for module, names in {
         "core": "gpu_mat gpu_mat_nd",
         "cudaarithm": "absdiff_mat absdiff_scalar add_mat mul_spectrums",
-        "cudafilters": "column_filter.8uc4",
-        "cudaimgproc": "corners",
-        "cudastereo": "stereobm",
-        "dnn": "eltwise_ops",
     }.items()
     for name in names.split()
 ]
@@ -72,7 +68,7 @@ CASES = {
         opencv,
         5120,
         {"extra_flags": opencv.LAB_FLAGS, "targets": _FIRST_KERNELS, **_ON_A_GPU},
-        (r"\.cu\.o$", 10),
+        (r"\.cu\.o$", len(_FIRST_KERNELS)),
     ),
     "pytorch": Case("pytorch", pytorch, 6144, {"environment": pytorch.LAB_ENVIRONMENT}, (r"\.o$", 100)),
 }

@@ -42,8 +42,9 @@ def for_a_rollback(plan: HostPlan, survey: Facts, names: Iterable[str]) -> HostP
 
 def _build(build: DraftBuild, draft: Draft, survey: Facts, findings: Findings) -> Build:
     installer, cuda = survey_for(survey, "artifacts"), build.cuda
-    mirrored = f"{build.mirror}/packages.tar"
-    apt = replace(draft.apt, mirror=draft.apt.mirror or (mirrored if build.mirror and Path(mirrored).is_file() else ""))
+    # A host gets the packages of all its recipes at once, and the last one's share of a mirror has them all.
+    shares = [Path(one.mirror, "packages.tar") for one in reversed(draft.builds) if one.mirror]
+    apt = replace(draft.apt, mirror=draft.apt.mirror or next((str(path) for path in shares if path.is_file()), ""))
 
     def needs(place: Facts, folders: list[Facts], packages: list[str], **tasks: object) -> Needs:
         user, missing = from_data(Account, place["user"]), tuple(name for name in findings.missing if name in packages)

@@ -51,7 +51,7 @@ class Planner:
         self._chooser, self._pin = Chooser(board, survey, variable), pin
         # By name, as each was chosen and as it was fitted.
         self._added: dict[str, tuple[Recipe, Recipe]] = {}
-        self._prefix = ""
+        self._prefix, self._mirrored = "", set[str]()
         self.draft = Draft()
 
     def attempt(self, decide: Callable[..., T], *arguments: Any, stops_install: bool = False) -> T | None:
@@ -173,7 +173,8 @@ class Planner:
         python = python_for(recipe, build.survey)
         # A host that builds from the mirror may lack what this one has.
         packages = job.system_packages(recipe, self._board, python and {**python, "headers": False})
-        mirrored = tuple(sorted({*packages, *self.draft.packages, *self.draft.install_packages}))
+        self._mirrored.update(packages, self.draft.packages, self.draft.install_packages)
+        mirrored = tuple(sorted(self._mirrored))
         planner = job.JobPlanner(recipe, self._board, build.survey, place, tools)
         return planner.job(build.identity.key, self._goal, build.cuda.lease if build.cuda else "", mirrored)
 
