@@ -29,6 +29,7 @@ from .identity import identify
 from .install import install_for
 from .model import Job
 from .needs import like_its_needs
+from .sites import makes_virtualenv
 from .steps import Tools
 
 T = TypeVar("T")
@@ -212,7 +213,7 @@ class Planner:
         if makes_wheel(recipe) and not python["headers"] and headers not in packages:
             cause = f"{python['path']} has no headers (Python.h)."
             self.draft.object(Problem(cause, f"Install them; Debian calls them {headers}."))
-        missing = [] if job.makes_virtualenv(recipe) else missing_python_packages(python, recipe["python_packages"])
+        missing = [] if makes_virtualenv(recipe) else missing_python_packages(python, recipe["python_packages"])
         if missing := public_requirements(missing):
             cause = f"{python['path']} lacks {', '.join(missing)}, which may be missed only at the packaging step."
             self.draft.object(Problem(cause, f"Run: {shlex.join([python['path'], '-m', 'pip', 'install', *missing])}"))

@@ -7,31 +7,27 @@ import shlex
 from dataclasses import replace
 from typing import Literal
 
-from ...module_utils.cuda.record import LINK
 from ...module_utils.errors import FleetError
 from ...module_utils.jobs import kept_files
 from ..engines.registry import engine_of
 from ..projects import deepspeech_steps
 from ..recipes.inputs import prefix_of
 from ..recipes.recipe_schema import Recipe, makes_wheel
-from ..recipes.variants import compiler_for, python_for
+from ..recipes.variants import python_for
 from ..tools.toolchain import Facts, compiler_packages, python_system_packages
 from . import needs, steps
 from .cuda import supplied_board
 from .disclosure import secrets_of
 from .model import File, Job, Step
 from .python_steps import PythonSteps
-from .steps import SYSTEM_PATH, Builder, Site, Tools
+from .sites import makes_virtualenv, site_for
+from .steps import Builder, Tools
 
 # Where the result goes: it stays in its tree, it is collected, or only the downloads are.
 Goal = Literal["tree", "store", "mirror"]
 
 _OTHER_ENGINES = " If this is no Bazel project, set `engine` to cmake, make or pip instead."
 _DECOMPRESSORS = {".bz2": ["bzip2"], ".xz": ["xz-utils"], ".zst": ["zstd"]}
-
-
-def makes_virtualenv(recipe: Recipe) -> bool:
-    return bool(recipe["virtualenv"] and (recipe["python_packages"] or recipe["engine"] == "pip"))
 
 
 def check_complete(recipe: Recipe, installs: bool = True) -> None:
@@ -58,7 +54,7 @@ class JobPlanner:
     def __init__(self, fitted: Recipe, board: Facts, survey: Facts, builder: Builder, tools: Tools) -> None:
         self._recipe, self._engine = fitted, engine_of(fitted)
         python, self._board = python_for(fitted, survey), supplied_board(fitted, board)
-        site = _site(fitted, self._board, python, builder, tools)
+        site = site_for(fitted, self._board, python, builder, tools)
         self._configure = None
         if fitted["configure"] is not False:
             answers = self._engine.answers(fitted, self._board, site)
@@ -189,29 +185,3 @@ class JobPlanner:
 
 def _unvisited(tree: str) -> Step:
     return steps.step("unvisited", "unvisited", "checking", tree=tree)
-
-
-def _site(recipe: Recipe, board: Facts, python: Facts | None, builder: Builder, tools: Tools) -> Site:
-    work, compiler = f"{builder.build_dir}/work/{recipe['name']}", compiler_for(recipe, board)
-    virtualenv, version = f"{work}/venv" if makes_virtualenv(recipe) else "", python["version"] if python else ""
-    # The same in every login, since PATH is part of every action's key.
-    path = ":".join([f"{work}/bin", *([f"{virtualenv}/bin"] if virtualenv else []), *tools.path, SYSTEM_PATH])
-    interpreter = f"{virtualenv}/bin/python" if virtualenv else python["path"] if python else ""
-    capabilities = (recipe["compute_capability"] or board["compute_capability"] or "").replace(",", ";")
-    words = {
-        "source": f"{work}/source",
-        "needs": f"{work}/needs",
-        "python": interpreter,
-        "python_version": version,
-        "compute_capability": capabilities,
-        "cuda_architectures": capabilities.replace(".", ""),
-        "cudnn_path": recipe["cudnn_path"] or board["cudnn_path"] or LINK,
-    }
-    environment = {"PATH": path, **({"CC": compiler} if compiler else {}), **tools.environment}
-    site = Site(recipe["name"], builder, tools, virtualenv, interpreter, environment, [], recipe["subfolder"], words)
-    given = dict(zip(recipe["environment"], site.filled(recipe["environment"].values()), strict=True))
-    environment = {**environment, **engine_of(recipe).environment(recipe, site)}
-    if "LDFLAGS" in given and "LDFLAGS" in environment:
-        given["LDFLAGS"] += " " + environment["LDFLAGS"]
-    flags = recipe["flags"] + (recipe["cuda_flags"] if recipe["cuda"] else []) + recipe["extra_flags"]
-    return replace(site, environment={**environment, **given}, flags=site.filled(flags))

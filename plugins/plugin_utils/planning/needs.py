@@ -39,7 +39,9 @@ def wheels_for(recipe: Recipe, site: Site) -> list[str]:
 
 def libraries_for(recipe: Recipe, site: Site) -> list[dict[str, str]]:
     """They ship with the result, which then works whatever becomes of their own install."""
-    return [{"files": f"{site.work}/needs/lib/*.so*", "into": "lib"}] * bool(recipe["needed"])
+    return [
+        {"files": f"{site.work}/needs/lib/{name}", "into": "lib"} for name in ("*.so*", "python") if recipe["needed"]
+    ]
 
 
 def _name(site: Site) -> str:
