@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ansible import context
 from ansible.errors import AnsibleError
+from ansible.utils.vars import load_extra_vars
 
 from ..module_utils.errors import FleetError
 from ..plugin_utils import values
@@ -21,6 +22,7 @@ from ..plugin_utils.planning.groups import Plan, stages_for
 from ..plugin_utils.planning.model import HostPlan
 from ..plugin_utils.planning.wording import some_of
 from ..plugin_utils.recipes.inputs import recipe_references
+from ..plugin_utils.recipes.recipe_files import name_of
 from ..plugin_utils.records import Data, from_data, to_data
 from ..plugin_utils.report.outcome import Outcome
 from ..plugin_utils.rollouts.model import Request, timestamp
@@ -55,7 +57,7 @@ class ActionModule(FleetAction):
             plans,
             self._mirror(plans) if is_a_mirror else Shelf(settings.store, locked),
             settings,
-            Request(timestamp(time.time())) if is_a_mirror else self._request(playbook, settings),
+            Request(timestamp(time.time())) if is_a_mirror else self._request(playbook, settings, plans),
             locked,
             {} if is_a_mirror else self._recalled(settings.store),
             builds=not stages or bool({"prepare", "build"}.intersection(stages)),
@@ -97,20 +99,30 @@ class ActionModule(FleetAction):
             raise FleetError(f"build_lock: cannot write {path}.", f"Make sure that {folder} exists and can be written.")
         return bool(diff)
 
-    def _request(self, playbook: str, settings: Settings) -> Request:
+    def _request(self, playbook: str, settings: Settings, plans: dict[str, HostPlan]) -> Request:
         invited, active = (self._task_vars[f"ansible_play_hosts{part}"] for part in ("_all", ""))
         asked = {host: str(self._task_vars["hostvars"][host].get("rollback_to") or "").strip() for host in active}
         if len(set(asked.values())) > 1:
             raise FleetError("rollback_to differs between hosts.", "Give it with -e, and pick hosts with --limit.")
+        goes_back = playbook == "rollback" or settings.rollback_to
         is_limited = context.CLIARGS.get("subset") and set(self._task_vars["groups"]["all"]).difference(invited)
         return Request(
             now=timestamp(time.time()),
             undoes=playbook == "rollback",
             to=settings.rollback_to,
-            names=settings.rollback_names,
+            names=settings.rollback_names or (self._named_for_this_run(plans) if goes_back else ()),
             only=tuple(sorted(invited)) if is_limited else (),
             dropouts=tuple(host for host in invited if host not in active),
         )
+
+    def _named_for_this_run(self, plans: dict[str, HostPlan]) -> tuple[str, ...]:
+        """The inventory's recipes pick nothing, for the last rollout may have been of one that came with -e."""
+        if "build_recipe" not in load_extra_vars(self._loader):
+            return ()
+        # A broken recipe has no plan.
+        stems = {name_of(Path(reference).stem) for reference in recipe_references(self.variable("build_recipe"))}
+        names = {build.identity.name for plan in plans.values() for build in plan.builds}
+        return tuple(sorted(names.union(*(stems.intersection(plan.installed) for plan in plans.values()))))
 
     def _recalled(self, folder: Path) -> memory.Courses:
         hosts = memory.addresses(self._task_vars["hostvars"], self._task_vars["groups"]["all"]).items()

@@ -156,6 +156,22 @@ install(TARGETS app)
 
 
 @pytest.mark.slow
+def test_a_rollback_that_names_a_recipe_leaves_a_later_upgrade_of_another_alone(hosts, tmp_path):
+    able, names = hosts[0], ("early", "late")
+    recipes = [projects.recipe(tmp_path, name, "make", projects.MAKE) for name in names]
+    terminal.run("build", [able], build_recipe=recipes)
+    for name, recipe in zip(names, recipes, strict=True):
+        projects.write(tmp_path / name, {"word.h": '#define WORD "two"\n'})
+        terminal.run("build", [able], build_recipe=recipe)
+    terminal.run("rollback", [able], build_recipe=recipes[0])
+    assert [says(able, name) for name in names] == ["one", "two"]
+    terminal.run("build", [able], build_recipe=recipes[0], rollback_to="latest")
+    recipes[1].write_text("source: [")
+    terminal.run("rollback", [able], build_recipe=recipes[1])
+    assert [says(able, name) for name in names] == ["two", "one"]
+
+
+@pytest.mark.slow
 def test_a_python_package_gets_the_very_wheel_that_it_needs(hosts, tmp_path):
     able = hosts[0]
     projects.recipe(tmp_path, "low", "pip", projects.PIP)

@@ -1,4 +1,4 @@
-"""The shipped smoke tests, on published builds of TensorFlow. None of those can use a GPU here."""
+"""The shipped smoke tests, on published builds. None of those can use a GPU here."""
 
 import shutil
 import subprocess
@@ -63,3 +63,13 @@ def test_the_c_library_of_1_15_from_python_2(tmp_path):
 @pytest.mark.slow
 def test_conda_forges_c_library(tmp_path):
     check_both_devices(sys.executable, library_test(lab.conda_env("libtensorflow=2.15.0=cpu*"), tmp_path))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("script", "checks"), [("torch_wheel.py", 2), ("torchvision_wheel.py", 3)])
+def test_debians_pytorch_passes_on_the_cpu_and_fails_where_a_gpu_is_expected(script, checks):
+    with lab.hosts(lab.Spec("torch", packages=["python3-torch", "python3-torchvision"], suite="trixie")) as (host,):
+        host.put(SMOKE_TESTS / script, f"/home/builder/{script}")
+        assert host.run(f"python3 {script}").stdout.count(" on cpu\n") == checks
+        on_gpu = host.run(f"EDGEBUILD_EXPECT_GPU=1 python3 {script}", check=False)
+    assert (on_gpu.returncode, on_gpu.stderr.splitlines()[-1]) == (1, "This PyTorch was built without CUDA.")
