@@ -27,9 +27,11 @@ def test_llama_cpp_is_built_whole_within_its_limit_and_gives_its_tokens_on_a_sec
         output = terminal.run("build", [first, second], **case.variables())
         objects = whole.objects_on(first)
         assert second.run("command -v g++", check=False).returncode
-        assert "usage" in second.run(".local/opt/llama-cpp-*/current/bin/llama-bench --help").stdout
+        tested = output.partition("Tested on first, second:")[2]
+        usage = tested.partition("Use it with: ")[2].splitlines()[0]
+        assert "usage" in second.run(f"{usage} && llama-bench --help").stdout
     assert len(set(objects)) == len(objects) > 200
-    assert "Tested on first, second:" in output
+    assert "goes on with" in tested
 
 
 @pytest.mark.parametrize("projects", [PROJECTS, pytest.param(MORE, marks=pytest.mark.slow)], ids=["three", "more"])

@@ -446,6 +446,14 @@ def test_the_usage_command_works_as_printed(tmp_path, source, install, kind):
     assert subprocess.check_output(usage + " && ./a.out" * bool(program), shell=True, cwd=home, text=True) == "42"
 
 
+def test_a_suite_of_programs_is_put_on_the_path_though_it_has_a_library_too(source, install):
+    programs = {f"bin/{name}": (f"#!/bin/sh\necho {name}\n", 0o755) for name in ("it-bench", "it-cli")}
+    make(source, {"lib": None, "include/it.h": C_API, **programs})
+    subprocess.run(f"{ANSWER} -o lib/libit.so", shell=True, cwd=source, check=True)
+    usage = install("**", test="pass")["usage"]
+    assert subprocess.check_output(f"{usage} && it-cli | cat", shell=True, cwd="/", text=True) == "it-cli\n"
+
+
 LINKS = {
     "no search path": ("", "", False),
     "the build's own tree": ("-Wl,-rpath,$PWD/lib", "-Wl,-rpath,$PWD/lib", False),

@@ -34,6 +34,8 @@ def command(prefix, tree, has_wheel, library_folders, find_program):
     programs = [place for place in places if place.rpartition("/")[0] == "bin" and is_program(place, tree)]
     if has_wheel:
         line = quote("%s/%s/bin/python" % (current, own_name("venv", tree)))
+    elif programs[1:]:
+        line = 'export PATH=%s:"$PATH"' % quote(current + "/bin")
     elif libraries and (headers or not programs):
         example = next((place for place in _EXAMPLES if place in places), "")
         is_cxx = example.endswith(".cc") if example else _needs_cxx(prefix, headers)
