@@ -34,8 +34,10 @@ class ActionModule(PlannedJobAction):
         files = {file.name: file for file in on_offer if all(other.replaces != file.name for other in on_offer)}
         places = self.ask("reserved", files={name: self._checksum(file) for name, file in files.items()})["files"]
         lacking = [name for name, place in places.items() if not place["present"]]
+        # These may hold the user's private files.
+        modes = {file.name: "0600" for file in self.job.files if file.snapshot or file.stored}
         for name in [] if self._task.check_mode else lacking:
-            transfers.send(self, self._on_the_controller(files[name]), places[name]["path"])
+            transfers.send(self, self._on_the_controller(files[name]), places[name]["path"], modes.get(name))
         return {"changed": bool(lacking), "files": places}
 
     def _checksum(self, file: File) -> str:

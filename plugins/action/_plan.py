@@ -119,9 +119,9 @@ class ActionModule(FleetAction):
         """The inventory's recipes pick nothing, for the last rollout may have been of one that came with -e."""
         if "build_recipe" not in load_extra_vars(self._loader):
             return ()
-        # A broken recipe has no plan.
+        # A broken recipe has no key, like an install that no recipe gives.
         stems = {name_of(Path(reference).stem) for reference in recipe_references(self.variable("build_recipe"))}
-        names = {build.identity.name for plan in plans.values() for build in plan.builds}
+        names = {build.identity.name for plan in plans.values() for build in plan.builds if build.identity.key}
         return tuple(sorted(names.union(*(stems.intersection(plan.installed) for plan in plans.values()))))
 
     def _recalled(self, folder: Path) -> memory.Courses:

@@ -1,11 +1,23 @@
 """One's own project, from a folder or a branch, under each engine."""
 
+import os
+
 import lab
 import pytest
 from lab.cache import call
 from support import fleet, projects, terminal
 
 pytestmark = pytest.mark.xdist_group("own-projects")
+USES_WORD = {
+    "CMakeLists.txt": """cmake_minimum_required(VERSION 3.16)
+project(user C)
+find_library(WORD word REQUIRED)
+add_executable(app main.c)
+target_link_libraries(app ${WORD})
+install(TARGETS app)
+""",
+    "main.c": projects.CMAKE["main.c"],
+}
 
 
 @pytest.fixture(scope="module")
@@ -73,13 +85,53 @@ def test_cmake_forgets_an_option_that_is_taken_away_and_mentions_a_misspelt_one(
 
 
 @pytest.mark.slow
-def test_an_edit_is_built_though_the_objects_are_dated_ahead_of_the_clock(hosts, tmp_path):
-    able, recipe = hosts[0], projects.recipe(tmp_path, "ahead", "cmake", projects.CMAKE)
+def test_an_edit_arrives_though_the_projects_rules_miss_it(hosts, tmp_path):
+    able = hosts[0]
+    lists = """cmake_minimum_required(VERSION 3.16)
+project(app C)
+include(ExternalProject)
+ExternalProject_Add(sub SOURCE_DIR ${CMAKE_SOURCE_DIR}/sub BINARY_DIR sub INSTALL_COMMAND ""
+  BUILD_BYPRODUCTS sub/libword.a)
+add_custom_command(OUTPUT made.h COMMAND cp ${CMAKE_SOURCE_DIR}/made.txt made.h)
+add_executable(app main.c near.c made.h)
+target_include_directories(app PRIVATE ${CMAKE_BINARY_DIR} near far)
+target_link_libraries(app ${CMAKE_BINARY_DIR}/sub/libword.a)
+install(TARGETS app)
+"""
+    main = '#include <stdio.h>\nchar *word(), *near();\nint main() { printf("%s %s %s", word(), near(),\n'
+    files = {
+        "CMakeLists.txt": lists,
+        "main.c": main + '#include "made.h"\n); }\n',
+        "near.c": "#include <near.h>\nchar *near() { return NEAR; }\n",
+        "near/README": "",
+        "far/near.h": '#define NEAR "one"\n',
+        "made.txt": '"one"\n',
+        "sub/CMakeLists.txt": "cmake_minimum_required(VERSION 3.16)\nproject(sub C)\nadd_library(word word.c)\n",
+        **{f"sub/{name}": projects.CMAKE[name] for name in ("word.c", "word.h")},
+    }
+    recipe = projects.recipe(tmp_path, "careless", "cmake", files)
     terminal.run("build", [able], build_recipe=recipe)
-    able.run("find edgebuild/work/ahead/build -name '*.o' -o -name .ninja_log | xargs touch -d '+30 minutes'")
-    projects.write(tmp_path / "ahead", {"word.h": '#define WORD "two"\n'})
+    projects.write(tmp_path / "careless", {"sub/word.h": '#define WORD "two"\n', "made.txt": '"two"\n'})
     terminal.run("build", [able], build_recipe=recipe)
-    assert says(able, "ahead") == "two"
+    assert says(able, "careless") == "two one two"
+    projects.write(tmp_path / "careless", {"near/near.h": '#define NEAR "two"\n'})
+    terminal.run("build", [able], build_recipe=recipe)
+    assert says(able, "careless") == "two two two"
+
+
+@pytest.mark.slow
+def test_make_renews_a_file_that_is_older_than_its_input_and_a_private_file_stays_private(hosts, tmp_path):
+    able, folder = hosts[0], tmp_path / "dated"
+    rules = "word.h: word.txt\n\tcp $< $@\nword.o: word.h\n"
+    makefile = projects.MAKE["Makefile"] + "\tcp -p key.pem $(DESTDIR)$(PREFIX)/lib\n" + rules
+    files = {**projects.MAKE, "Makefile": makefile, "word.txt": '#define WORD "two"\n', "key.pem": "zq7zq7"}
+    recipe = projects.recipe(tmp_path, "dated", "make", files, generated=["word.h"])
+    os.utime(folder / "word.h", (0, (folder / "word.txt").stat().st_mtime - 60))
+    (folder / "key.pem").chmod(0o600)
+    terminal.run("build", [able], build_recipe=recipe)
+    assert (says(able, "dated"), able.run("cat .local/opt/dated/current/lib/key.pem").stdout) == ("two", "zq7zq7")
+    search = "find /home/builder -path '*dated*' -type f -exec zgrep -ls zq7zq7 {} +"
+    assert able.run(f"chmod 755 /home/builder; runuser -u nobody -- {search}", root=True, check=False).stdout == ""
 
 
 @pytest.mark.slow
@@ -137,22 +189,47 @@ def test_the_lock_holds_a_branch_with_its_submodule_until_it_is_updated(hosts, t
 
 
 def test_a_recipe_is_built_against_another_and_follows_its_changes(hosts, tmp_path):
-    lists = """cmake_minimum_required(VERSION 3.16)
-project(user C)
-find_library(WORD word REQUIRED)
-add_executable(app main.c)
-target_link_libraries(app ${WORD})
-install(TARGETS app)
-"""
     projects.recipe(tmp_path, "base", "cmake", projects.CMAKE)
-    files = {"CMakeLists.txt": lists, "main.c": projects.CMAKE["main.c"]}
-    recipe = projects.recipe(tmp_path, "user", "cmake", files, needs=["base.yml"], smoke_test="bin/app")
+    recipe = projects.recipe(tmp_path, "user", "cmake", USES_WORD, needs=["base.yml"], smoke_test="bin/app")
     terminal.run("build", hosts, build_recipe=recipe)
     projects.write(tmp_path / "base", {"word.h": '#define WORD "two"\n'})
     terminal.run("build", hosts, build_recipe=recipe)
     hosts[1].run("rm -r .local/opt/base")
     assert says(hosts[1], "user") == "two"
     assert len([entry for entry in fleet.entries(hosts[0]) if entry.name.startswith("user-")]) == 2
+
+
+@pytest.mark.slow
+def test_an_update_of_the_lock_brings_no_commit_back_that_was_rolled_back(hosts, tmp_path):
+    able, recipe = hosts[0], tmp_path / "held.yml"
+    recipe.write_text("source: {git: held, ref: main}\nengine: make\n")
+
+    def after(playbook, word="", update="yes"):
+        if word:
+            projects.commit(tmp_path / "held", {**projects.MAKE, "word.h": f'#define WORD "{word}"\n'})
+        terminal.run(playbook, [able], build_recipe=recipe, build_lock=tmp_path / "lock", build_lock_update=update)
+        return says(able, "held")
+
+    assert [after("build", "good"), after("build", "bad"), after("rollback", update="no")] == ["good", "bad", "good"]
+    assert [after("build", update="no"), after("build"), after("build", "mended")] == ["good", "good", "mended"]
+
+
+@pytest.mark.slow
+def test_a_library_that_was_rolled_back_does_not_return_inside_a_new_result(hosts, tmp_path):
+    able = hosts[0]
+    projects.recipe(tmp_path, "shaky", "cmake", projects.CMAKE)
+    recipe = projects.recipe(tmp_path, "above", "cmake", USES_WORD, needs=["shaky.yml"])
+    for word in ("good", "bad"):
+        projects.write(tmp_path / "shaky", {"word.h": f'#define WORD "{word}"\n'})
+        terminal.run("build", [able], build_recipe=recipe)
+    terminal.run("rollback", [able], build_recipe=recipe)
+    terminal.run("build", [able], build_recipe=recipe)
+    projects.write(tmp_path / "above", {"README": "An edit"})
+    assert "the shaky that a rollback holds back" in terminal.run("build", [able], expect=2, build_recipe=recipe)
+    assert says(able, "above") == "good"
+    projects.write(tmp_path / "shaky", {"word.h": '#define WORD "mended"\n'})
+    terminal.run("build", [able], build_recipe=recipe)
+    assert says(able, "above") == "mended"
 
 
 @pytest.mark.slow

@@ -1,17 +1,15 @@
-"""The step that configures a CMake project, and keeps the compiles that are still right."""
+"""The step that configures a CMake project, in a build folder that has known no other source or settings."""
 
 from __future__ import absolute_import, division, print_function
 
 import os
 import re
-import time
 
 from .. import programs
 from ..errors import FleetError
 from ..files import expand, make_dirs, read_lines
 from ..governor.task import digest_of
 from ..jobs import commands, source, staging
-from ..jobs.dating import SHAPE
 from ..ledger import watched
 
 MYPY = False
@@ -42,14 +40,11 @@ def configure(job, step):
 
 def _renew_folder(job, step):
     # type: (Job, Step) -> bool
-    """Ninja sees edits. It would miss another compiler or variable, and keep the files that are no longer made."""
-    environment, log = step["environment"], os.path.join(step["chdir"], ".ninja_log")
+    """Many a project's rules miss an input, and Ninja would also keep the files that are no longer made."""
+    environment, tree = step["environment"], job.record.versions(["source"])
     compiler = programs.attempt([environment.get("CC", "cc"), "--version"], variables=environment).output
-    foundation = digest_of([step["foundation"], step["argv"], step["inputs"], compiler, job.record.made_from(SHAPE)])
-    # Once the clock has been set back, an edit looks older than its object.
-    is_ahead = os.path.exists(log) and os.stat(log).st_mtime > time.time()
-    is_edited = job.record.versions(["source"]) == [job.supervisor.run_id]
-    is_new = job.record.made_from(_FOUNDATION) != foundation or (is_ahead and is_edited)
+    foundation = digest_of([step["foundation"], step["argv"], step["inputs"], compiler, tree])
+    is_new = job.record.made_from(_FOUNDATION) != foundation
     ledger, name = source.ledger_for(step["chdir"])
     if is_new:
         source.clear(job, ledger, name)

@@ -17,8 +17,9 @@ MYPY = False
 if MYPY:
     from typing import Container, List  # noqa: F401
 
-FOLDER, LISTING = "files", "listing.json"
+FOLDER, LISTING, AGES = "files", "listing.json", "ages.json"
 LONG_AGO = 1000000000
+_MODES = {"file": 0o644, "program": 0o755, "private file": 0o600, "private program": 0o700}
 _CHECKSUM = re.compile(r"[0-9a-f]{64}$")
 
 
@@ -31,13 +32,16 @@ def held_in(folder):
 
 def lay_out(changes, folder, tree):
     # type: (str, str, str) -> None
-    """All get one date, as from `git archive`, so that no Makefile takes a shipped file for out of date.
+    """The dates keep the order of the owner's edits, so that make takes for out of date what the owner's make would.
 
     What a build on the controller may have left is older, and so is made again where the project has a rule for it.
     """
     make_dirs(folder)
+    for private in (folder, tree):
+        os.chmod(private, 0o700)
     unpack(changes, folder, [])
-    listing, now = json.loads(read_text(os.path.join(folder, LISTING)) or ""), int(time.time())
+    listing, ages = [json.loads(read_text(os.path.join(folder, name)) or "") for name in (LISTING, AGES)]
+    now = int(time.time())
     for name, (kind, content) in sorted(listing.items()):
         path = os.path.join(tree, from_text(name))
         make_dirs(os.path.dirname(path))
@@ -48,8 +52,8 @@ def lay_out(changes, folder, tree):
         if not os.path.isfile(kept) or file_sha256(kept) != content:
             raise FleetError("The builder's copy of %s is damaged." % from_text(name), "Run the same command again.")
         shutil.copyfile(kept, path)
-        os.chmod(path, 0o755 if kind == "program" else 0o644)
-        os.utime(path, (now, LONG_AGO if _is_compiled(path, name, listing) else now))
+        os.chmod(path, _MODES[kind])
+        os.utime(path, (now, LONG_AGO if _is_compiled(path, name, listing) else now - ages[name]))
     for name in set(filter(_CHECKSUM.match, os.listdir(folder))).difference(one[1] for one in listing.values()):
         os.unlink(os.path.join(folder, name))
 

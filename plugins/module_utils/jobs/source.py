@@ -11,7 +11,7 @@ from ..errors import FleetError
 from ..files import make_dirs, remove_if_empty, remove_tree, set_aside, write_atomically
 from ..layout import STAMP, id_of, stamped
 from ..ledger import Ledger, watched
-from . import dating, kept_files
+from . import kept_files
 
 MYPY = False
 if MYPY:
@@ -62,9 +62,6 @@ def _replace(job, step, ledger, name):
     make_dirs(new)
     root = _unpack(job.file(step["files"][0]), new, step)
     _fix(root, step)
-    if step.get("keeps_dates"):
-        dating.date_by_content(root, step["dest"])
-        job.finish(dating.SHAPE, dating.shape_of(root))
     # After a power cut, the stamp must not vouch for files that never reached the disk.
     programs.attempt(["sync"])
     _stamp(root, step)

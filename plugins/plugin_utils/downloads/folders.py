@@ -15,11 +15,13 @@ from pathlib import Path
 from ...module_utils import programs
 from ...module_utils.errors import FleetError
 from ...module_utils.files import file_sha256
-from ...module_utils.jobs.kept_files import LISTING
+from ...module_utils.jobs.kept_files import AGES, LISTING
 from ...module_utils.ledger import to_text
 from ...module_utils.sizes import format_size
 
 _MOST_FILES, _MOST_MB = 200_000, 4096
+# A checkout or a copy writes its files in any order, with less than this between them.
+_SAME_TIME_S = 2
 _OF_SETUPTOOLS = re.compile(r"(?s)(.*?)/build/(?:lib|temp|bdist|scripts)(?:[.-][^/]*)?/.*")
 _OF_A_PACKAGE = ("setup.py", "pyproject.toml")
 _LIST = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]
@@ -34,9 +36,14 @@ def snapshot(folder: Path, left_out: Collection[Path], into: Path) -> str:
         paths = [path for path in _files_in(folder) if not any(map(path.is_relative_to, left_out))]
         paths = [path for path in paths if not _is_left_over(path, folder)]
         _check_size(folder, paths)
-        listing = {to_text(str(path.relative_to(folder))): _take(path, folder, into) for path in paths}
+        names = {path: to_text(str(path.relative_to(folder))) for path in paths}
+        # Under a strict umask no file is readable by others, and none is meant to be more private than the rest.
+        readers = max((path.stat().st_mode & 0o044 for path in paths if not path.is_symlink()), default=0)
+        listing = {names[path]: _take(path, folder, into, readers) for path in paths}
+        ages = _ages({names[path]: path.lstat().st_mtime for path in paths})
     except OSError as error:
         raise FleetError(f"source: cannot copy {error.filename}: {error.strerror}.") from None
+    (into / AGES).write_text(json.dumps(ages))
     (into / LISTING).write_text(json.dumps(listing, sort_keys=True))
     return file_sha256(str(into / LISTING))
 
@@ -91,8 +98,17 @@ def _check_size(folder: Path, paths: list[Path]) -> None:
         )
 
 
-def _take(path: Path, folder: Path, into: Path) -> list[str]:
-    """As in git, a file is plain, executable or a link."""
+def _ages(dates: dict[str, float]) -> dict[str, int]:
+    """For each file, how many edits came after its own."""
+    ages, age, later = {}, 0, max(dates.values())
+    for name in sorted(dates, key=dates.__getitem__, reverse=True):
+        age += later - dates[name] > _SAME_TIME_S
+        ages[name], later = age, dates[name]
+    return ages
+
+
+def _take(path: Path, folder: Path, into: Path, readers: int) -> list[str]:
+    """As in git, a file is plain, executable or a link. It is private if it lacks some of the others' `readers`."""
     if path.is_symlink():
         target = path.readlink()
         is_inside = Path(os.path.normpath(path.parent / target)).is_relative_to(folder)
@@ -104,4 +120,5 @@ def _take(path: Path, folder: Path, into: Path) -> list[str]:
         return ["link", to_text(os.path.relpath(target, path.parent) if target.is_relative_to(folder) else str(target))]
     copy = Path(shutil.copyfile(path, into / "incoming"))
     checksum = copy.replace(into / file_sha256(str(copy))).name
-    return ["program" if path.stat().st_mode & stat.S_IXUSR else "file", checksum]
+    mode = path.stat().st_mode
+    return ["private " * bool(readers & ~mode) + ("program" if mode & stat.S_IXUSR else "file"), checksum]

@@ -1,4 +1,4 @@
-"""CMake with Ninja, in a build folder that outlasts an edit of the source. `flags` are CMake's options."""
+"""CMake with Ninja, in a build folder beside the source. `flags` are CMake's options."""
 
 from __future__ import annotations
 
@@ -31,7 +31,6 @@ class CMake(Native):
         "cmake_version": USUAL_CMAKE,
         "artifacts": ALL_THAT_IS_INSTALLED,
     }
-    keeps_dates = True
 
     def forgets(self, recipe: Recipe) -> bool:
         """Other flags or other files give a fresh build folder."""
@@ -43,7 +42,7 @@ class CMake(Native):
     def environment(self, recipe: Recipe, site: Site) -> dict[str, str]:
         """Many a project sets its own CMAKE_INSTALL_RPATH. In a file for the linker, nothing expands $ORIGIN."""
         launchers = {f"CMAKE_{language}_COMPILER_LAUNCHER": launcher_of(site) for language in ("C", "CXX")}
-        # CMake has the compiler list every header, so ccache needs no run of the preprocessor.
+        # CMake has the compiler list every header, so ccache's direct mode needs no run of the preprocessor.
         own = {"LDFLAGS": f"-Wl,@{site.work}/bin/rpath", "CCACHE_DEPEND": "1"}
         return {**super().environment(recipe, site), **launchers, **own}
 

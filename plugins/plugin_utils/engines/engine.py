@@ -25,8 +25,6 @@ class Engine:
     builds_in_the_tree = False
     # The step which, unless it has finished, leaves that tree unfit to go on in.
     spoilt_by = ""
-    # Whether a new tree's unchanged files keep their dates.
-    keeps_dates = False
 
     def check(self, recipe: Recipe, board: Facts, variable: Variables) -> None:
         """Raises where no such board could have the tool."""

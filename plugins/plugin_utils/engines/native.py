@@ -41,7 +41,7 @@ class Native(Engine):
 
     def forgets(self, recipe: Recipe) -> bool:
         """Whether compiles would often be repeated without a cache on the builder."""
-        return self.builds_in_the_tree and bool({"folder", "ref"}.intersection(recipe["source"] or ()))
+        return self.builds_in_the_tree and _moves(recipe)
 
     def commands(self, recipe: Recipe, site: Site) -> dict[str, str]:
         """A Makefile may name its compiler, so each usual name leads through ccache."""
@@ -73,6 +73,7 @@ class Native(Engine):
     def before_configure(self, recipe: Recipe, site: Site) -> list[Step]:
         options = {"work": site.work, "is_allowed": recipe["ccache"], "is_local": self.forgets(recipe)}
         options.update(services=site.builder.services, toolchain=site.builder.toolchain)
+        options.update(is_direct=bool(recipe["shipped"]) and not _moves(recipe))
         # An object may hold what its compiler was given.
         settings = [*site.flags, *map("=".join, recipe["environment"].items())]
         options.update(may_upload=not any(map(evident_secrets, settings)))
@@ -85,6 +86,10 @@ class Native(Engine):
         own = [recipe["compiler"], cxx_beside(recipe["compiler"])] if recipe["compiler"] else []
         names = {posixpath.basename(path): path for path in ("cc", "c++", "gcc", "g++", *own)}
         return names if recipe["ccache"] and self.builds_in_the_tree else {}
+
+
+def _moves(recipe: Recipe) -> bool:
+    return bool({"folder", "ref"}.intersection(recipe["source"] or ()))
 
 
 def launcher_of(site: Site) -> str:

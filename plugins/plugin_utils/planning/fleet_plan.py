@@ -85,7 +85,7 @@ class FleetPlanner:
             for host in aim.hosts:
                 self._problems[host] += [aim.problem] if aim.problem else []
                 self._notes[host] += [f"{identity.name}: {aim.note}"] * bool(aim.note)
-                told = (f"{identity.name} is left alone, as the plan explains",) * bool(aim.note)
+                told = ("the plan says what is left alone",) * bool(aim.note)
                 self._news[host] = self._news[host].followed_by(Outcome(remarks=told))
             return None
         offer = kin.offer(aim, self.lock)

@@ -92,9 +92,9 @@ def kin_of(plans: Mapping[str, HostPlan], shelf: Shelf, lock: locks.Lock, recall
         stored = [*shelf.of_recipe(name, python)] if has_strangers else []
         stored += shelf.of_key(name, answer.key, python) if answer.key else []
         known = (*(version_in(one, python) for one in entries), *(one.version for one in stored))
-        found.append(
-            Kin(Flock(name, identity.key, boards, answer.key, courses, known), identity, own, answer, python, shelf)
-        )
+        needs, follows_a_ref = tuple(identity.parts.get("needed", ())), bool(identity.parts.get("follows"))
+        flock = Flock(name, identity.key, boards, answer.key, courses, known, needs, follows_a_ref)
+        found.append(Kin(flock, identity, own, answer, python, shelf))
     return found
 
 

@@ -131,7 +131,7 @@ class JobPlanner:
 
     def _sources(self, key: str) -> list[Step]:
         recipe, site, engine = self._recipe, self.site, self._engine
-        options = {"members": recipe["unpack"], "spoilt_by": engine.spoilt_by, "keeps_dates": engine.keeps_dates}
+        options = {"members": recipe["unpack"], "spoilt_by": engine.spoilt_by}
         options["kept_files"] = f"{site.work}/{kept_files.FOLDER}" if "folder" in recipe["source"] else ""
         unpack = steps.tree("source", recipe["source"]["name"], site.source, self._id(key), self._fixups(), **options)
         tidy = self._watch("tidy", packaging_job=site.state_dir("package"))

@@ -8,6 +8,7 @@ from datetime import datetime
 
 from ...module_utils.errors import FleetError
 from ..planning.wording import some_of
+from ..records import Problem
 from .flock import Flock
 from .going_back import to_the_named, undo
 from .model import LATEST, Aim, Course, Request, Version, timestamp
@@ -36,7 +37,19 @@ def aims_of(
         aims = to_the_named(named, request, in_store)
     else:
         aims = undo(named, request) if request.undoes else {}
-    return {flock: [aims[flock]] if flock in aims else _as_usual(flock, request) for flock in flocks}
+    found = {flock: [aims[flock]] if flock in aims else _as_usual(flock, request) for flock in flocks}
+    return {flock: [_unless_a_need_is_held(flock, aim, found) for aim in found[flock]] for flock in flocks}
+
+
+def _unless_a_need_is_held(flock: Flock, aim: Aim, aims: dict[Flock, list[Aim]]) -> Aim:
+    """A new result would bring what was rolled back, since it ships with what it needs."""
+    is_new = aim.course and not aim.is_former and not any(flock.runs(host, aim.course.top) for host in flock.boards)
+    for need in (other for other in aims if is_new and other.recipe in flock.needs):
+        if any(one.course and need.key in one.course.held and {*one.hosts} & {*aim.hosts} for one in aims[need]):
+            cause = f"{flock.recipe} would be built against the {need.recipe} that a rollback holds back."
+            remedy = f"Mend {need.recipe}, or take back the change to it. -e rollback_to={LATEST} ends the hold."
+            return Aim(aim.hosts, problem=Problem(cause, remedy, "no_result"))
+    return aim
 
 
 def _require_names(flocks: Sequence[Flock], names: tuple[str, ...]) -> None:
@@ -51,7 +64,9 @@ def _as_usual(flock: Flock, request: Request) -> list[Aim]:
     followers: dict[Course | None, tuple[str, ...]] = {}
     for host in flock.boards:
         course = flock.course_of(host)
-        hold = course if course and flock.key in course.held else None
+        # The lock file takes a branch back along with the hosts, and its next update may find the same commit again.
+        waits = course and course.held and flock.follows_a_ref and flock.key == course.top.key
+        hold = course if course and (flock.key in course.held or waits) else None
         followers[hold] = (*followers.get(hold, ()), host)
     aims = [
         Aim(hosts, hold, is_former=True, is_asked_for=True, note=f"The rollback of {hold.at} holds. {_TO_END_A_HOLD}")

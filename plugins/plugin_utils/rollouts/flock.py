@@ -24,6 +24,9 @@ class Flock:
     recalled: Mapping[str, Course] = field(default_factory=dict)
     # What the store and the lock file know of versions.
     known: tuple[Version, ...] = ()
+    # The recipes whose results it is built against.
+    needs: tuple[str, ...] = ()
+    follows_a_ref: bool = False
 
     @cached_property
     def courses(self) -> list[Course]:
