@@ -40,6 +40,8 @@ def test_two_lines_build_a_real_project(tmp_path, projects):
         files = lab.cached(f"debian-source-{name}", lambda folder, name=name: debian.download(folder, "trixie", [name]))
         (tmp_path / name).mkdir()
         call("tar", "-xf", min(files.glob("*.orig.tar.*")), "--strip-components=1", cwd=tmp_path / name)
+        # As in a clone: libyaml tracks a file that its own .gitignore matches.
+        call("sh", "-c", "git init --quiet && git add --force .", cwd=tmp_path / name)
         (tmp_path / f"{name}.yml").write_text(f"source: {name}\nengine: {engine}\n")
     builder = lab.Spec(
         "able", packages=["g++", "make", "ccache", "python3-dev", "python3-venv"], vars={"build_builder": "yes"}
