@@ -19,9 +19,6 @@ def set_up(job, step):
     is_shared = url.startswith("http://")
     if not (step["is_allowed"] and (is_shared or step["is_local"])):
         os.environ["CCACHE_DISABLE"] = "1"
-    if not step["is_direct"]:
-        # The direct mode does not notice a new header that hides an old one.
-        os.environ["CCACHE_NODIRECT"] = "1"
     os.environ.update(
         CCACHE_DIR=os.path.join(step["work"], "ccache"),
         CCACHE_BASEDIR=step["work"],

@@ -42,9 +42,10 @@ class CMake(Native):
     def environment(self, recipe: Recipe, site: Site) -> dict[str, str]:
         """Many a project sets its own CMAKE_INSTALL_RPATH. In a file for the linker, nothing expands $ORIGIN."""
         launchers = {f"CMAKE_{language}_COMPILER_LAUNCHER": launcher_of(site) for language in ("C", "CXX")}
+        usual = super().environment(recipe, site)
         # CMake has the compiler list every header, so ccache's direct mode needs no run of the preprocessor.
-        own = {"LDFLAGS": f"-Wl,@{site.work}/bin/rpath", "CCACHE_DEPEND": "1"}
-        return {**super().environment(recipe, site), **launchers, **own}
+        depend = {} if "CCACHE_NODIRECT" in usual else {"CCACHE_DEPEND": "1"}
+        return {**usual, **launchers, **depend, "LDFLAGS": f"-Wl,@{site.work}/bin/rpath"}
 
     def folders(self) -> list[str]:
         return [*super().folders(), "build"]

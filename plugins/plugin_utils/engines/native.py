@@ -65,6 +65,9 @@ class Native(Engine):
             folders.insert(-1, f"{needs}/bin")
             found.update(CMAKE_PREFIX_PATH=needs, PKG_CONFIG_PATH=f"{needs}/lib/pkgconfig", CPATH=f"{needs}/include")
             found.update(LIBRARY_PATH=f"{needs}/lib", LD_LIBRARY_PATH=f"{needs}/lib")
+        if not recipe["shipped"] or _moves(recipe):
+            # The direct mode goes by the headers of an earlier compile, and misses a new one that hides one of those.
+            found.update(CCACHE_NODIRECT="1")
         return {**found, "PATH": ":".join(folders)}
 
     def folders(self) -> list[str]:
@@ -73,7 +76,6 @@ class Native(Engine):
     def before_configure(self, recipe: Recipe, site: Site) -> list[Step]:
         options = {"work": site.work, "is_allowed": recipe["ccache"], "is_local": self.forgets(recipe)}
         options.update(services=site.builder.services, toolchain=site.builder.toolchain)
-        options.update(is_direct=bool(recipe["shipped"]) and not _moves(recipe))
         # An object may hold what its compiler was given.
         settings = [*site.flags, *map("=".join, recipe["environment"].items())]
         options.update(may_upload=not any(map(evident_secrets, settings)))
