@@ -305,6 +305,7 @@ def test_pruning_spares_what_is_needed_in_use_or_not_wholly_ours(site):
     assert "clean_keep: 'all' is not a count" in site.run("clean", expect=2, clean_keep="all")
 
 
+@pytest.mark.slow
 def test_the_plan_says_when_old_versions_fill_the_disk(site):
     with lab.hosts(hello.builder("small", tmpfs=["/home/builder/.local:size=230m,mode=777"])) as site.hosts:
         [host] = site.hosts

@@ -4,6 +4,7 @@ import re
 import shutil
 
 import lab
+import pytest
 from lab import toolkits
 from lab.cache import call
 from support import gate, hello, miniature, terminal
@@ -12,6 +13,7 @@ from support.waiting import wait_until
 GATED = {"tensorflow_extra_fixups": [gate.FIXUP], "tensorflow_targets": "//:libminiature.so //:gate"}
 
 
+@pytest.mark.slow
 def test_tensorflow_dir_holds_for_plan_status_stop_and_clean():
     with lab.hosts(hello.builder("board", tmpfs=["/mnt/small:size=20m,mode=777"])) as (host,):
 
