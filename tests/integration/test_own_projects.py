@@ -85,6 +85,16 @@ def test_cmake_forgets_an_option_that_is_taken_away_and_mentions_a_misspelt_one(
 
 
 @pytest.mark.slow
+def test_an_edit_is_built_though_the_objects_are_dated_ahead_of_the_clock(hosts, tmp_path):
+    able, recipe = hosts[0], projects.recipe(tmp_path, "ahead", "cmake", projects.CMAKE)
+    terminal.run("build", [able], build_recipe=recipe)
+    able.run("find edgebuild/work/ahead/build -name '*.o' -o -name .ninja_log | xargs touch -d '+30 minutes'")
+    projects.write(tmp_path / "ahead", {"word.h": '#define WORD "two"\n'})
+    terminal.run("build", [able], build_recipe=recipe)
+    assert says(able, "ahead") == "two"
+
+
+@pytest.mark.slow
 def test_an_edit_arrives_though_the_projects_rules_miss_it(hosts, tmp_path):
     able = hosts[0]
     lists = """cmake_minimum_required(VERSION 3.16)

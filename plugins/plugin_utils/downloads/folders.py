@@ -34,13 +34,13 @@ def snapshot(folder: Path, left_out: Collection[Path], into: Path) -> str:
         raise FleetError(f"source: {folder} is not a folder on the controller.", remedy)
     try:
         paths = [path for path in _files_in(folder) if not any(map(path.is_relative_to, left_out))]
-        paths = [path for path in paths if not _is_left_over(path, folder)]
-        _check_size(folder, paths)
-        names = {path: to_text(str(path.relative_to(folder))) for path in paths}
+        files = {path: path.lstat() for path in paths if not _is_left_over(path, folder)}
+        _check_size(folder, files.values())
+        names = {path: to_text(str(path.relative_to(folder))) for path in files}
         # Under a strict umask no file is readable by others, and none is meant to be more private than the rest.
-        readers = max((path.stat().st_mode & 0o044 for path in paths if not path.is_symlink()), default=0)
-        listing = {names[path]: _take(path, folder, into, readers) for path in paths}
-        ages = _ages({names[path]: path.lstat().st_mtime for path in paths})
+        readers = max((one.st_mode & 0o044 for one in files.values() if not stat.S_ISLNK(one.st_mode)), default=0)
+        listing = {names[path]: _take(path, status.st_mode, folder, into, readers) for path, status in files.items()}
+        ages = _ages({names[path]: status.st_mtime for path, status in files.items()})
     except OSError as error:
         raise FleetError(f"source: cannot copy {error.filename}: {error.strerror}.") from None
     (into / AGES).write_text(json.dumps(ages))
@@ -86,13 +86,13 @@ def _is_left_over(path: Path, folder: Path) -> bool:
     return bool(is_of_a_package) or path.name == "CMakeCache.txt" or path.parent.name == "__pycache__"
 
 
-def _check_size(folder: Path, paths: list[Path]) -> None:
-    size_mb = sum(path.lstat().st_size for path in paths) >> 20
-    if not paths:
+def _check_size(folder: Path, files: Collection[os.stat_result]) -> None:
+    size_mb = sum(status.st_size for status in files) >> 20
+    if not files:
         raise FleetError(f"source: {folder} has no file that git would not ignore.")
-    if len(paths) > _MOST_FILES or size_mb > _MOST_MB:
+    if len(files) > _MOST_FILES or size_mb > _MOST_MB:
         raise FleetError(
-            f"source: {folder} has {len(paths):,} files of {format_size(size_mb)} together, "
+            f"source: {folder} has {len(files):,} files of {format_size(size_mb)} together, "
             f"and the limits are {_MOST_FILES:,} and {format_size(_MOST_MB)}.",
             "List what the build does not need in a .gitignore.",
         )
@@ -107,9 +107,9 @@ def _ages(dates: dict[str, float]) -> dict[str, int]:
     return ages
 
 
-def _take(path: Path, folder: Path, into: Path, readers: int) -> list[str]:
+def _take(path: Path, mode: int, folder: Path, into: Path, readers: int) -> list[str]:
     """As in git, a file is plain, executable or a link. It is private if it lacks some of the others' `readers`."""
-    if path.is_symlink():
+    if stat.S_ISLNK(mode):
         target = path.readlink()
         is_inside = Path(os.path.normpath(path.parent / target)).is_relative_to(folder)
         if path.exists() and not (is_inside or target.is_absolute()):
@@ -120,5 +120,4 @@ def _take(path: Path, folder: Path, into: Path, readers: int) -> list[str]:
         return ["link", to_text(os.path.relpath(target, path.parent) if target.is_relative_to(folder) else str(target))]
     copy = Path(shutil.copyfile(path, into / "incoming"))
     checksum = copy.replace(into / file_sha256(str(copy))).name
-    mode = path.stat().st_mode
     return ["private " * bool(readers & ~mode) + ("program" if mode & stat.S_IXUSR else "file"), checksum]

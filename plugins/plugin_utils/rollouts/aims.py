@@ -43,8 +43,11 @@ def aims_of(
 
 def _unless_a_need_is_held(flock: Flock, aim: Aim, aims: dict[Flock, list[Aim]]) -> Aim:
     """A new result would bring what was rolled back, since it ships with what it needs."""
-    is_new = aim.course and not aim.is_former and not any(flock.runs(host, aim.course.top) for host in flock.boards)
-    for need in (other for other in aims if is_new and other.recipe in flock.needs):
+    if not (flock.needs and aim.course) or aim.is_former:
+        return aim
+    if any(flock.runs(host, aim.course.top) for host in flock.boards):
+        return aim
+    for need in (other for other in aims if other.recipe in flock.needs):
         if any(one.course and need.key in one.course.held and {*one.hosts} & {*aim.hosts} for one in aims[need]):
             cause = f"{flock.recipe} would be built against the {need.recipe} that a rollback holds back."
             remedy = f"Mend {need.recipe}, or take back the change to it. -e rollback_to={LATEST} ends the hold."
