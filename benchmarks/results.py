@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from plugins.module_utils.governor.policy import HEADROOM
+from plugins.module_utils.governor.policy import usable_mb
 from plugins.module_utils.governor.profile import Profile, loads
 
 from . import simulator
@@ -57,7 +57,7 @@ def _predictions(race: dict[str, Measurement], cores: int, limit_mb: int) -> dic
     predicted["careful"] = simulator.careful(board, units["careful"])
     for name in [name for name in race if name.startswith("gate-")]:
         predicted[name] = simulator.gated(board, units["fixed-1"], int(name.removeprefix("gate-")))
-    board = replace(board, memory_mb=int(board.memory_mb - HEADROOM * limit_mb))
+    board = replace(board, memory_mb=int(board.memory_mb - limit_mb + usable_mb(limit_mb)))
     predicted["cold"] = simulator.governed(board, units["cold"], profile)
     predicted["warm"] = simulator.governed(board, units["warm"], loads(profile.dumps()))
     return predicted

@@ -13,7 +13,7 @@ from support.workspaces import Project, hungry_source
 
 NAMES = ["one", "two", "three"]
 # One of them nearly fills the limit, so a second that has begun cannot even stay.
-SIZE_MB, LIMIT_MB = 560, 730
+SIZE_MB, LIMIT_MB = 560, 755
 BOTH = pytest.mark.parametrize("argv", [["ninja"], ["make", "-j"]], ids=["ninja", "make"])
 FILES = {
     "CMakeLists.txt": "cmake_minimum_required(VERSION 3.13)\nproject(p CXX)\nadd_subdirectory(parts)\n",
@@ -98,7 +98,7 @@ def test_clang_is_evicted_and_redone_too(project, govern):
     alone = objects(project)
     shell("rm one.o ../state/profile.json", project)
 
-    result = govern(["ninja"], memory_limit=peak_mb + 100)
+    result = govern(["ninja"], memory_limit=peak_mb + 125)
 
     assert not result["failed"], result["msg"]
     assert result["evictions"]

@@ -6,7 +6,7 @@ from ..diagnosis.engine import for_kind
 from ..errors import FleetError
 from ..sizes import format_size
 from .forecast import UNFINISHED_GROWTH
-from .policy import HEADROOM
+from .policy import usable_mb
 
 MYPY = False
 if MYPY:
@@ -28,7 +28,7 @@ def failure(cause, diagnosis):
 def does_not_fit(what, size_mb, sample, limit_mb, kind, evidence=(), known_mb=0):
     # type: (str, float, Sample, Optional[int], str, Sequence[str], float) -> FleetError
     """`what` had reached size_mb, with nothing left to evict, when the sample was taken. known_mb is its usual peak."""
-    limited = limit_mb is not None and sample.resident_mb > (1 - HEADROOM) * limit_mb
+    limited = limit_mb is not None and sample.resident_mb > usable_mb(limit_mb)
     cause = "%s cannot fit: it was still growing at %s, all that is left of %s. It may need about %s more." % (
         what,
         format_size(size_mb),

@@ -15,6 +15,8 @@ if MYPY:
 
 # The share of a memory limit that is left unused, for what is allocated between two samples.
 HEADROOM = 0.02
+# A compiler may take this much before the quickest next sample. A very small limit gives up only a tenth.
+_LEAST_HEADROOM_MB = 40
 MOST_WAITING = 256
 
 _ASLEEP_S = 1.0
@@ -32,6 +34,11 @@ _SLIGHT_MB = 20
 _SLIGHT_SHARE = 0.2
 # A waiter costs the build tool far less than this, Bazel included.
 _ROOM_PER_WAITER_MB = 40
+
+
+def usable_mb(limit_mb):
+    # type: (float) -> float
+    return limit_mb - max(HEADROOM * limit_mb, min(_LEAST_HEADROOM_MB, 0.1 * limit_mb))
 
 
 def look_ahead(sample):

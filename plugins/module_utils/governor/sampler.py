@@ -8,7 +8,7 @@ from . import footprint, procfs, signals
 from .command_lines import anonymous_unit
 from .launcher.desk import RUNNING, WAITING
 from .model import Action, Sample, newborn
-from .policy import HEADROOM
+from .policy import usable_mb
 
 MYPY = False
 if MYPY:
@@ -54,7 +54,7 @@ class Sampler:
     def __init__(self, tool, limit_mb):
         # type: (Tool, Optional[int]) -> None
         self._tool = tool
-        self._limit_mb = float("inf") if limit_mb is None else (1 - HEADROOM) * limit_mb
+        self._limit_mb = float("inf") if limit_mb is None else usable_mb(limit_mb)
         self._cores, self._limits_due_at = 0, 0.0
         self._groups = []  # type: List[str]
         self._actions = {}  # type: Dict[int, Action]
