@@ -39,7 +39,7 @@ def test_the_maps_of_linux_3_10_are_understood():
         ("b0000000-bc800000 rw-s 00000000 00:04 77 /dev/zero (deleted)", 1024, 0, 2048, 0),
     ]
     text = "".join(_MAPPING_OF_3_10.format(*mapping) for mapping in mappings)
-    assert procfs.parse_smaps(text) == Sharing(proportional_mb=106, shared_mb=212, writable_mb=200, huge_mb=4)
+    assert procfs.parse_smaps(text) == Sharing(600, proportional_mb=106, shared_mb=212, writable_mb=200, huge_mb=4)
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
@@ -50,7 +50,8 @@ def test_whatever_forks_do_after_a_census_they_are_never_taken_for_smaller_than_
     def family():
         return [process(pid, len(own) * PAGE_MB, faults=faults[pid]) for pid, own in pages.items()]
 
-    census = footprint.Census(0, [(one, Sharing(10 * PAGE_MB, 40 * PAGE_MB, 40 * PAGE_MB, 0)) for one in family()])
+    sharing = Sharing(40 * PAGE_MB, 10 * PAGE_MB, 40 * PAGE_MB, 40 * PAGE_MB, 0)
+    census = footprint.census_of([(one, sharing) for one in family()], 0)
     assert footprint.estimate(family(), census, 1).mb == pytest.approx(40 * PAGE_MB)
     for number, (step, choice) in enumerate(steps, 5):
         pid, fresh = list(pages)[choice % len(pages)], [object() for _ in range(7)]
@@ -67,8 +68,14 @@ def test_whatever_forks_do_after_a_census_they_are_never_taken_for_smaller_than_
         assert footprint.estimate(family(), census, 1).mb >= truth_mb - 1e-9
 
 
+@pytest.mark.parametrize("seen_mb", [0, 510, 690])
+def test_a_compiler_that_changed_size_just_before_its_census_is_taken_for_what_it_is_afterwards(seen_mb):
+    census = footprint.census_of([(process(1, 600), Sharing(seen_mb, seen_mb, 0, 0, 0))], 0)
+    assert footprint.estimate([process(1, 700, faults=50000)], census, 1).mb == 700
+
+
 def test_one_fault_may_copy_a_huge_page():
-    census = footprint.Census(0, [(process(pid, 200), Sharing(100, 200, 200, 200)) for pid in (1, 2)])
+    census = footprint.census_of([(process(pid, 200), Sharing(200, 100, 200, 200, 200)) for pid in (1, 2)], 0)
     assert footprint.estimate([process(1, 200), process(2, 200, faults=100)], census, 1).mb == 400
 
 
@@ -78,7 +85,7 @@ def test_a_plain_compile_needs_no_census_and_forks_need_one_now_and_then():
 
     assert not needs([process(1, 2), process(2, 12), process(3, 4), process(4, 3000)])
     forks = [process(pid, 210) for pid in range(7)]
-    census = footprint.Census(0, [(one, Sharing(30, 210, 200, 0)) for one in forks])
+    census = footprint.census_of([(one, Sharing(210, 30, 210, 200, 0)) for one in forks], 0)
     assert [needs(forks), needs(forks, census), needs(forks, census, now=60)] == [True, False, True]
 
 

@@ -31,6 +31,12 @@ _TOLERATED_MB = 48
 _TOLERATED_SHARE = 0.1
 
 
+def census_of(readings, now):
+    # type: (List[Tuple[Process, Sharing]], float) -> Census
+    """With the sizes that the census itself saw. What a process freed just before would otherwise pass for shared."""
+    return Census(now, [(process._replace(rss_mb=sharing.resident_mb), sharing) for process, sharing in readings])
+
+
 def estimate(family, census, now):
     # type: (List[Process], Census, float) -> Footprint
     present = {(process.pid, process.has_executed): process for process in family}

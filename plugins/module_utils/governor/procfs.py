@@ -20,7 +20,7 @@ Process = namedtuple("Process", "pid parent session name state cpu_s rss_mb has_
 #   proportional_mb: each page divided among those that map it
 #   writable_mb: the part of shared_mb that a write would copy
 #   huge_mb: the part of writable_mb that is copied a huge page at a time
-Sharing = namedtuple("Sharing", "proportional_mb shared_mb writable_mb huge_mb")
+Sharing = namedtuple("Sharing", "resident_mb proportional_mb shared_mb writable_mb huge_mb")
 HostMemory = namedtuple("HostMemory", "total_mb available_mb swap_free_mb swap_in_use")
 
 PAGE_MB = os.sysconf("SC_PAGE_SIZE") / MB
@@ -28,7 +28,7 @@ HUGE_PAGE_MB = PAGE_MB * os.sysconf("SC_PAGE_SIZE") / 8
 _TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 _PF_FORKNOEXEC = 0x40
 _MAPPING = r"(?m)^[0-9a-f]+-[0-9a-f]+ (....) " + "".join(
-    r"(?:.*\n)+?%s: +(\d+)" % name for name in ("Pss", "Shared_Clean", "Shared_Dirty", "AnonHugePages")
+    r"(?:.*\n)+?%s: +(\d+)" % name for name in ("Rss", "Pss", "Shared_Clean", "Shared_Dirty", "AnonHugePages")
 )
 
 
@@ -79,21 +79,22 @@ def read_sharing(process):
     """Costly: the kernel walks every page. A process that hides its maps, as sudo does, counts in full."""
     text = read_text("/proc/%d/smaps" % process.pid)
     if text is None and read_process(process.pid):
-        return Sharing(process.rss_mb, 0, 0, 0)
+        return Sharing(process.rss_mb, process.rss_mb, 0, 0, 0)
     return parse_smaps(text or "")
 
 
 def parse_smaps(text):
     # type: (str) -> Sharing
-    proportional = shared = writable = huge = 0
-    for mode, pss, clean, dirty, in_huge_pages in re.findall(_MAPPING, text):
+    resident = proportional = shared = writable = huge = 0
+    for mode, rss, pss, clean, dirty, in_huge_pages in re.findall(_MAPPING, text):
         shared_here = int(clean) + int(dirty)
+        resident += int(rss)
         proportional += int(pss)
         shared += shared_here
         if mode[1] + mode[3] == "wp":
             writable += shared_here
             huge += min(shared_here, int(in_huge_pages))
-    return Sharing(proportional / 1024, shared / 1024, writable / 1024, huge / 1024)
+    return Sharing(resident / 1024, proportional / 1024, shared / 1024, writable / 1024, huge / 1024)
 
 
 def read_strings(pid, name):

@@ -125,7 +125,8 @@ class Sampler:
             counted, held = [key for key in families if footprint.needs_census(found[key])], []
         signals.hold(held)
         for key in counted:
-            self._censuses[key] = footprint.Census(now, [(one, procfs.read_sharing(one)) for one in families[key]])
+            self._censuses[key] = footprint.census_of([(one, procfs.read_sharing(one)) for one in families[key]], now)
+            families[key] = [one for one, dummy in self._censuses[key].members]
             found[key] = estimate(key)
         signals.resume_all(held)
         return {key: one.mb for key, one in found.items()}
