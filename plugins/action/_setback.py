@@ -20,4 +20,5 @@ class ActionModule(FleetAction):
         brief = {"problem": {"cause": problem.cause}}
         advice = [halted(from_data(Goal, arguments["goal"]))] if arguments["duty"] == "install" else []
         outcomes = to_data({task_vars["inventory_hostname"]: {"failures": advice}})
-        return {"failed": True, "is_told": True, "turn": arguments["turn"], "setback": brief, "outcomes": outcomes}
+        verdict = {"failed": True, "msg": problem.cause.partition("\n")[0], "is_told": True}
+        return {**verdict, "turn": arguments["turn"], "setback": brief, "outcomes": outcomes}

@@ -34,6 +34,7 @@ def main():
         "is_former": {"type": "bool", "default": False},
         "prefers_own_test": {"type": "bool", "default": False},
         "environment": {"type": "dict", "default": {}},
+        "secrets": {"type": "list", "elements": "str", "default": [], "no_log": False},
         "awaits_tasks": {"type": "bool", "default": False},
     }
     module = DiscreetModule(options, supports_check_mode=True)

@@ -1,6 +1,7 @@
 """One's own project, from a folder or a branch, under each engine."""
 
 import os
+import re
 
 import lab
 import pytest
@@ -270,6 +271,67 @@ setup(name="high", version="1", py_modules=["high"], install_requires=["word"])
     keys = {"needs": ["low.yml"], "flags": ["--no-build-isolation"], "python_packages": ["setuptools", "wheel"]}
     terminal.run("build", [able], build_recipe=projects.recipe(tmp_path, "high", "pip", {"setup.py": setup}, **keys))
     assert says(able, "high", "venv/bin/python -m high") == "one one"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("module", ["word", "deep.down.word"])
+def test_a_python_extension_loads_the_library_that_it_needs_or_is_refused(hosts, tmp_path, module):
+    projects.recipe(tmp_path, "under", "cmake", projects.CMAKE)
+    setup = f"""from setuptools import Extension, setup
+setup(name="over", version="1", packages=[], ext_modules=[Extension("{module}", ["module.c"], libraries=["word"])])
+"""
+    files = {"setup.py": setup, "module.c": projects.PIP["module.c"]}
+    terminal.run("build", hosts, build_recipe=projects.recipe(tmp_path, "over", "pip", files, needs=["under.yml"]))
+    hosts[1].run("rm -r .local/opt/under")
+    assert says(hosts[1], "over", f"venv/bin/python -c 'from {module} import word; print(word)'") == "one"
+
+    setup = "import os; del os.environ['LDFLAGS']\n" + setup
+    recipe = projects.recipe(tmp_path, "over", "pip", {"setup.py": setup}, needs=["under.yml"])
+    output = terminal.run("build", hosts, expect=2, build_recipe=recipe)
+    assert ("needs libword.so, and would not find it" in output, "Unknown error" in output) == (True, False)
+    way = re.search(r"search path '(.*?)'", output)[1]
+    projects.write(tmp_path / "over", {"setup.py": setup.replace("])])", f"], runtime_library_dirs=[{way!r}])])")})
+    terminal.run("build", hosts, build_recipe=recipe)
+    assert says(hosts[1], "over", f"venv/bin/python -c 'from {module} import word; print(word)'") == "one"
+
+
+@pytest.mark.slow
+def test_a_helper_program_starts_or_is_refused_and_a_needed_plugin_ships(hosts, tmp_path):
+    able, plugin = hosts[0], "add_library(plug MODULE other.c)\ninstall(TARGETS plug DESTINATION lib/word/plugins)\n"
+    lists = projects.CMAKE["CMakeLists.txt"] + plugin
+    projects.recipe(tmp_path, "plugged", "cmake", {**projects.CMAKE, "CMakeLists.txt": lists})
+
+    def build(folder, expect):
+        lists = USES_WORD["CMakeLists.txt"] + f"install(TARGETS app DESTINATION {folder})\n"
+        files = {**USES_WORD, "CMakeLists.txt": lists}
+        recipe = projects.recipe(tmp_path, "helped", "cmake", files, needs=["plugged.yml"])
+        return terminal.run("build", [able], expect=expect, build_recipe=recipe)
+
+    build("libexec/helped", 0)
+    assert says(able, "helped", "libexec/helped/app") == "one"
+    assert able.run("ls .local/opt/helped/current/lib/word/plugins").stdout == "libplug.so\n"
+    assert "libexec/a/b/app needs libword.so" in build("libexec/a/b", 2)
+
+
+@pytest.mark.slow
+def test_the_secrets_of_a_recipe_and_of_those_behind_it_stay_out_of_the_output_and_the_source(hosts, tmp_path):
+    able, folder = hosts[0], tmp_path / "telling"
+    lists = projects.CMAKE["CMakeLists.txt"] + 'target_compile_definitions(word PRIVATE WORD="${API_TOKEN}")\n'
+    files = {**projects.CMAKE, "CMakeLists.txt": lists, "word.h": ""}
+    projects.recipe(folder, "told", "cmake", files, flags="-DAPI_TOKEN=zq7needed")
+    main = projects.CMAKE["main.c"].replace("puts(word())", 'printf("says %s %s\\n", word(), OWN)')
+    lists = USES_WORD["CMakeLists.txt"] + 'target_compile_definitions(app PRIVATE OWN="$ENV{API_KEY}")\n'
+    recipes = {
+        "base.yml": "source: .\nengine: cmake\nneeds: [told.yml]\n",
+        "telling.yml": "extends: base.yml\nenvironment: {API_KEY: zq7itsown}\nsmoke_test: app\n",
+    }
+    projects.write(folder, {"main.c": main, "CMakeLists.txt": lists, **recipes})
+    store = tmp_path / "store"
+    output = terminal.run("build", [able], "-vvv", build_recipe=folder / "telling.yml", build_store=store)
+    reports = "".join(path.read_text() for path in store.glob("reports/*.*"))
+    assert [("says ******** ********" in text, "zq7" in text) for text in (output, reports)] == [(True, False)] * 2
+    assert says(able, "telling") == "says zq7needed zq7itsown"
+    assert able.run("grep -rl zq7 edgebuild/work/telling/source", check=False).stdout == ""
 
 
 def test_clean_leaves_nothing_of_them(hosts, tmp_path):

@@ -34,7 +34,7 @@ class Module:
 
     def __init__(self, **params):
         usual = {"now": "", "course": {}, "libraries": {}, "search_path": [], "environment": {}, "thorough": True}
-        usual.update(dict.fromkeys(("is_former", "prefers_own_test", "awaits_tasks"), False))
+        usual.update(dict.fromkeys(("is_former", "prefers_own_test", "awaits_tasks"), False), secrets=[])
         self.params, self.warnings = {**usual, **params}, []
         self.warn = self.warnings.append
 
@@ -452,6 +452,12 @@ def test_a_suite_of_programs_is_put_on_the_path_though_it_has_a_library_too(sour
     subprocess.run(f"{ANSWER} -o lib/libit.so", shell=True, cwd=source, check=True)
     usage = install("**", test="pass")["usage"]
     assert subprocess.check_output(f"{usage} && it-cli | cat", shell=True, cwd="/", text=True) == "it-cli\n"
+
+
+def test_a_pointer_is_not_installed_in_place_of_a_file_in_git_lfs(source, install):
+    make(source, {"share/net.onnx": f"version https://git-lfs.github.com/spec/v1\noid sha256:{'a' * 64}\nsize 9\n"})
+    with pytest.raises(FleetError, match="share/net.onnx is only a pointer to a file in Git LFS"):
+        install("share")
 
 
 LINKS = {

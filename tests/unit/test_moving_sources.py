@@ -61,6 +61,13 @@ def test_the_fleets_own_files_inside_the_folder_are_no_part_of_it(pin, tmp_path)
     assert files_of(pin({"folder": str(folder)}, build_lock="fleet.lock", build_store="store", **variables)) == ["a.c"]
 
 
+def test_the_files_of_secrets_that_ansible_was_given_are_no_part_of_a_folder(pin, tmp_path, monkeypatch):
+    monkeypatch.chdir(write(tmp_path, dict.fromkeys(["a.c", "vault", "other vault", "sudo", "vars/mine.yml"], "")))
+    given = {"vault_password_files": ["vault"], "vault_ids": ["dev@other vault"], "become_password_file": "sudo"}
+    monkeypatch.setattr("ansible.context.CLIARGS", {**given, "extra_vars": ["@vars/mine.yml", "a.c"]})
+    assert files_of(pin({"folder": str(tmp_path)})) == ["a.c"]
+
+
 def test_one_run_has_one_commit_and_one_snapshot(pin, tmp_path):
     folder, run = tmp_path / "app", tmp_path / "run"
     sources, first = ({"git": str(folder), "ref": "main"}, {"folder": str(folder)}), commit(folder, {"a.c": "1"})
@@ -82,6 +89,16 @@ def test_a_tag_gives_its_commit_and_an_unknown_name_is_refused(pin, tmp_path):
     ]
     with pytest.raises(FleetError, match="cannot find mian .* no such branch or tag"):
         pin({"git": str(tmp_path), "ref": "mian"})
+
+
+def test_a_name_that_is_both_a_branch_and_a_tag_must_be_spelt_out(pin, tmp_path):
+    tagged = commit(tmp_path, {"a.c": "1"})
+    git(tmp_path, "tag", "main")
+    newest = commit(tmp_path, {"a.c": "2"})
+    with pytest.raises(FleetError, match="Write refs/heads/main or refs/tags/main"):
+        pin({"git": str(tmp_path), "ref": "main"})
+    commits = [pin({"git": str(tmp_path), "ref": f"refs/{kind}/main"})["commit"] for kind in ("tags", "heads")]
+    assert commits == [tagged, newest]
 
 
 def test_submodules_come_at_any_depth_and_a_mirror_without_them_is_passed_over(tmp_path):

@@ -26,6 +26,7 @@ if MYPY:
 
 # role: "wheels", "archives", or "" for what is only copied
 Match = namedtuple("Match", "path place role")
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\n"
 
 
 def select(root, artifacts, warn):
@@ -108,6 +109,7 @@ class _Gatherer:
         if stays:
             self._place_of.setdefault(real(path), place)
         if stat.S_ISREG(mode):
+            _require_content(path, origin)
             sha256 = file_sha256(raw(path))
             self.sources[sha256] = real(path)
             self.assembly.add(place, origin, sha256=sha256, mode=mode)
@@ -150,6 +152,16 @@ class _Gatherer:
         # type: (str, str) -> Optional[str]
         place = posixpath.normpath(path)
         return self._real_path_at.get(place) if place != link else None
+
+
+def _require_content(path, origin):
+    # type: (str, str) -> None
+    with open(raw(path), "rb", 0) as stream:
+        if stream.read(len(_LFS_POINTER)) == _LFS_POINTER:
+            raise FleetError(
+                "The artifact %s is only a pointer to a file in Git LFS, which is not fetched." % origin,
+                "Give a folder as the source, and run `git lfs pull` in it. Or leave the file out of the artifacts.",
+            )
 
 
 def _require_utf8(name, origin):

@@ -61,7 +61,7 @@ KINDS = [
     Kind(
         "python_package_unavailable",
         "pip finds no release that fits this Python, this processor and the other packages. Correct the name or "
-        "version in the recipe's `python_packages`, or set its `python` to a newer one.",
+        "version in the project's requirements or the recipe's `python_packages`, or set its `python` to a newer one.",
         [
             "could not find a version that satisfies",
             "no matching distribution found",

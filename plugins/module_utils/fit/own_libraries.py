@@ -1,4 +1,4 @@
-"""Whether a result's programs would load the libraries that the result brings, by the loader's own rules."""
+"""Whether a result's programs and wheels would load the libraries that the result brings, by the loader's own rules."""
 
 from __future__ import absolute_import, division, print_function
 
@@ -17,27 +17,41 @@ if MYPY:
     from typing import Dict, Iterator, List, Tuple  # noqa: F401
 
     from ..artifacts.layout import Layout  # noqa: F401
+    from .contents import Contents  # noqa: F401
 
 # `needed` is the name by which it asks for the library at `place`.
 Miss = namedtuple("Miss", "program needed place")
 
-_PROGRAM = re.compile(r"(s?bin/)?[^/]+$")
+_PROGRAM = re.compile(r"(s?bin/|libexec/(.*/)?)?[^/]+$")
 _LIBRARY = re.compile(r"((lib|lib64|s?bin)/)?[^/]+\.so(\.[^/]*)?$")
+_SITE_PACKAGES = "venv/lib/python/site-packages"
 _CURES = {
     "bazel": "Add '--linkopt=-Wl,-rpath,%s' and --linkopt=-Wl,--disable-new-dtags to the recipe's flags.",
     "cmake": "Add '-DCMAKE_INSTALL_RPATH=%s' to the recipe's flags.",
     "make": "If the Makefile gives an -rpath, add '%s' to it. Otherwise give that as LD_RUN_PATH in `environment`.",
+    "pip": "Have the project link with the search path '%s', as by setuptools' runtime_library_dirs.",
 }
 
 
 def misses(prefix, tree, search_path):
     # type: (str, Layout, List[str]) -> List[Miss]
     """`search_path` is LD_LIBRARY_PATH. A library that is found outside the prefix, as in a build's tree, is missed."""
-    places = sorted(place for place in list(tree["files"]) + list(tree["links"]) if place.count("/") < 2)
-    shipped = {posixpath.basename(place): place for place in places if _LIBRARY.match(place)}
-    programs = [place for place in places if shipped and _PROGRAM.match(place) and is_program(place, tree)]
+    shipped = _libraries_in(tree)
+    programs = sorted(place for place in tree["files"] if shipped and _PROGRAM.match(place) and is_program(place, tree))
     folders = [os.path.join(prefix, folder) for folder in search_path]
     return [miss for program in programs for miss in _misses_of(prefix, program, shipped, folders)]
+
+
+def wheel_misses(wheel, tree, search_path):
+    # type: (Contents, Layout, List[str]) -> List[Miss]
+    """The wheel is not unpacked yet, so paths are compared as text. A library that one module loads serves all."""
+    shipped, missed = _libraries_in(tree), []
+    for name in sorted(set(shipped).difference(wheel.names)):
+        users = {posixpath.join(_SITE_PACKAGES, one.name): one for one in wheel.binaries if name in one.needed}
+        folders = [_from_origin(folder, place) for place in users for folder in users[place].search_path]
+        if users and shipped[name] not in [posixpath.normpath(one + "/" + name) for one in folders + search_path]:
+            missed.append(Miss(min(users), name, shipped[name]))
+    return missed
 
 
 def complaint(found, engine):
@@ -50,6 +64,17 @@ def complaint(found, engine):
         posixpath.relpath("/" + posixpath.dirname(one.place), "/" + posixpath.dirname(one.program)) for one in found
     }
     return problems, _CURES.get(engine, _CURES["make"]) % ":".join("$ORIGIN/" + way for way in sorted(ways))
+
+
+def _libraries_in(tree):
+    # type: (Layout) -> Dict[str, str]
+    places = sorted(list(tree["files"]) + list(tree["links"]))
+    return {posixpath.basename(place): place for place in places if _LIBRARY.match(place)}
+
+
+def _from_origin(folder, path):
+    # type: (str, str) -> str
+    return re.sub(r"^\$\{?ORIGIN\}?", lambda _: os.path.dirname(path), folder)
 
 
 def _misses_of(prefix, program, shipped, folders):
@@ -85,8 +110,5 @@ def _wishes(path):
             texts = [parsed.dynamic_texts(tag) for tag in (elf.NEEDED, elf.RPATH, elf.RUNPATH)]
     except (FleetError, EnvironmentError):  # Such as a script.
         return [], [], []
-    needed, rpath, runpath = (
-        [re.sub(r"^\$\{?ORIGIN\}?", lambda _: os.path.dirname(path), part) for text in some for part in text.split(":")]
-        for some in texts
-    )
+    needed, rpath, runpath = ([_from_origin(part, path) for text in some for part in text.split(":")] for some in texts)
     return needed, rpath, runpath

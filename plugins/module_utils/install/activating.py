@@ -148,7 +148,7 @@ def _run_test(module, prefix, tree, path, script, cuda_links):
     if module.params["is_former"]:
         variables["EDGEBUILD_EXPECT_GPU"] = "1" if cuda_links else "0"
     code, output, errors = programs.attempt(argv, prefix, variables)
-    output, errors = map(Secrets(script_secrets(script)).hide, (output, errors))
+    output, errors = map(Secrets(script_secrets(script) + module.params["secrets"]).hide, (output, errors))
     if not code:
         return list(output.splitlines())
     lines = (output + errors).splitlines()

@@ -36,12 +36,13 @@ class _Remote:
 
 
 def commit_at(url: str, ref: str) -> str:
-    """As git does, it takes a tag before a branch of the same name."""
     remote = _Remote(url)
     names = [f"{folder}{ref}{end}" for folder in ("", "refs/", "refs/tags/", "refs/heads/") for end in ("^{}", "")]
     listed = dict(line.split()[::-1] for line in remote.git("ls-remote", "--", remote.url, *names).splitlines())
     if not (found := [listed[name] for name in names if name in listed]):
         raise OriginError("it has no such branch or tag. A commit needs all 40 digits of its id")
+    if listed.get(f"refs/heads/{ref}", found[0]) != found[0] and f"refs/tags/{ref}" in listed:
+        raise OriginError(f"a branch and a tag have that name. Write refs/heads/{ref} or refs/tags/{ref}")
     return found[0]
 
 

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from ansible import constants, context
+
 from ...module_utils.errors import FleetError
 from ..inventory.settings import path_in, proxy_of, store_folder
 from ..planning.key import digest, followed_by
@@ -30,13 +32,13 @@ class Pinner:
     def __call__(self, recipe: Recipe) -> Recipe:
         source = recipe["source"] or {}
         if "folder" in source:
-            return {**recipe, "source": self._of_a_folder(recipe["name"], Path(source["folder"]).resolve(), source)}
+            return {**recipe, "source": self._of_a_folder(recipe, Path(source["folder"]).resolve())}
         if "ref" in source:
             return {**recipe, "source": self._of_a_ref(recipe["name"], source)}
         return recipe
 
-    def _of_a_folder(self, name: str, folder: Path, source: Data) -> Data:
-        ours = [*self._of_the_fleet(), *map(Path, source.get("named_in", []))]
+    def _of_a_folder(self, recipe: Recipe, folder: Path) -> Data:
+        name, ours = recipe["name"], [*self._of_the_fleet(), *_of_ansible(), *map(Path, recipe.get("recipe_files", ()))]
         left_out = [path.resolve() for path in ours if not folder.is_relative_to(path.resolve())]
         place = self.folder / digest([str(path) for path in (folder, *left_out)])
         checksum = self._once(place, lambda: folders.snapshot(folder, left_out, place))
@@ -74,3 +76,14 @@ class Pinner:
             if not (answer := noted.read()):
                 noted.write(answer := find())
             return answer
+
+
+def _of_ansible() -> list[Path]:
+    """The files of passwords, keys and variables that this run was given."""
+    given = context.CLIARGS
+    names = [given.get(name) for name in ("become_password_file", "connection_password_file", "private_key_file")]
+    names += [*(given.get("vault_password_files") or ()), constants.DEFAULT_VAULT_PASSWORD_FILE]
+    vault_ids = [*(given.get("vault_ids") or ()), *constants.DEFAULT_VAULT_IDENTITY_LIST]
+    names += [vault_id.split("@", 1)[-1] for vault_id in vault_ids]
+    names += [word[1:] for word in given.get("extra_vars") or () if word.startswith("@")]
+    return [Path(name).expanduser() for name in names if name]

@@ -18,6 +18,7 @@ from .native import (
     Native,
     configure_step,
     launcher_of,
+    rpath_flag,
     ships_its_install,
 )
 
@@ -40,12 +41,12 @@ class CMake(Native):
         return {**super().commands(recipe, site), "rpath": f"-rpath {OWN_LIBRARIES}\n"}
 
     def environment(self, recipe: Recipe, site: Site) -> dict[str, str]:
-        """Many a project sets its own CMAKE_INSTALL_RPATH. In a file for the linker, nothing expands $ORIGIN."""
+        """Many a project sets its own CMAKE_INSTALL_RPATH."""
         launchers = {f"CMAKE_{language}_COMPILER_LAUNCHER": launcher_of(site) for language in ("C", "CXX")}
         usual = super().environment(recipe, site)
         # CMake has the compiler list every header, so ccache's direct mode needs no run of the preprocessor.
         depend = {} if "CCACHE_NODIRECT" in usual else {"CCACHE_DEPEND": "1"}
-        return {**usual, **launchers, **depend, "LDFLAGS": f"-Wl,@{site.work}/bin/rpath"}
+        return {**usual, **launchers, **depend, "LDFLAGS": rpath_flag(site)}
 
     def folders(self) -> list[str]:
         return [*super().folders(), "build"]

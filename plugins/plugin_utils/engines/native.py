@@ -19,7 +19,8 @@ from .engine import Engine
 # The folder in which a project's own install step, or pip, leaves the result.
 INSTALLED = "edgebuild-installed"
 ALL_THAT_IS_INSTALLED = [{"files": f"{INSTALLED}/**", "into": ""}]
-OWN_LIBRARIES = "$ORIGIN/../lib:$ORIGIN"
+# As seen from bin, from lib, and from a folder such as libexec/NAME.
+OWN_LIBRARIES = "$ORIGIN/../lib:$ORIGIN:$ORIGIN/../../lib"
 
 
 class Native(Engine):
@@ -96,6 +97,11 @@ def _moves(recipe: Recipe) -> bool:
 
 def launcher_of(site: Site) -> str:
     return f"{site.work}/bin/maybe-ccache"
+
+
+def rpath_flag(site: Site) -> str:
+    """For an engine whose `commands` have the file `rpath`. In a file for the linker, nothing expands $ORIGIN."""
+    return f"-Wl,@{site.work}/bin/rpath"
 
 
 def ships_its_install(recipe: Recipe) -> bool:

@@ -10,10 +10,12 @@ from ..planning.model import Step
 from ..planning.python_steps import PythonSteps
 from ..planning.steps import Site
 from ..recipes.recipe_schema import Recipe
-from .native import INSTALLED, Native, configure_step
+from .native import INSTALLED, Native, configure_step, rpath_flag
 
 # setuptools takes what it finds there for finished, though a power cut may have left half of it.
 _STAGING = ["build/lib.*", "build/bdist.*", INSTALLED]
+# The `lib` beside the virtual environment. Only the path for a module's own depth exists, so nothing else is searched.
+_NEEDED_LIBRARIES = ":".join(f"$ORIGIN/{'../' * depth}site-packages/../../../../lib" for depth in range(1, 9))
 
 
 class Pip(Native):
@@ -29,10 +31,14 @@ class Pip(Native):
         """Unless a project has a build tool of its own, an interruption costs all its compiles."""
         return super().forgets(recipe) or not recipe["configure_command"]
 
+    def commands(self, recipe: Recipe, site: Site) -> dict[str, str]:
+        return {**super().commands(recipe, site), "rpath": f"-rpath {_NEEDED_LIBRARIES}\n"}
+
     def environment(self, recipe: Recipe, site: Site) -> dict[str, str]:
         """Python's own names for the compilers would go past ccache."""
         for_pip = PythonSteps(recipe, site, None, "").environment
-        return {"CC": "gcc", "CXX": "g++", **for_pip, **super().environment(recipe, site)}
+        for_needs = {"LDFLAGS": rpath_flag(site)} if recipe["needs"] else {}
+        return {"CC": "gcc", "CXX": "g++", **for_pip, **for_needs, **super().environment(recipe, site)}
 
     def configure_steps(self, recipe: Recipe, site: Site, environment: dict[str, str] | None, tree: str) -> list[Step]:
         argv = site.filled(recipe["configure_command"])

@@ -83,6 +83,7 @@ class Installer:
             is_former=goal.is_former,
             prefers_own_test=goal.is_former and not (self._passed or is_taken_as_passed),
             environment={**install.environment, **self._send_test_files()},
+            secrets=list(install.secrets),
             awaits_tasks=awaits_tasks,
         )
         if self._entry and goal.course and not action._task.check_mode:

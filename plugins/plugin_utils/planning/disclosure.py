@@ -45,14 +45,15 @@ def public_requirements(requirements: Iterable[str]) -> list[str]:
 
 
 def secrets_of(fitted: Recipe) -> list[str]:
-    """What the build's jobs mask in their logs."""
+    """What is masked in the logs of its jobs and in the output of its smoke test."""
     settings = {**(fitted["speech"] or {}), **fitted, **{name: fitted[name][1:] for name in _COMMANDS}}
     given = [word for name in _WORDS for word in settings.get(name, []) if word not in _shipped()]
     pairs = [pair for name in _VARIABLES for pair in (settings.get(name) or {}).items()]
     given += [f"{name}={value}" for name, value in pairs if value not in _shipped()]
     found = [secret for setting in given for secret in possible_secrets(setting) if secret not in _shipped()]
     for_pip = fitted["python_packages"] + fitted["python_constraints"] + fitted["python_requirements"]
-    return sorted({*found, *(secret for word in for_pip for secret in evident_secrets(word))})
+    found += [secret for word in for_pip for secret in evident_secrets(word)]
+    return sorted({*found, *fitted.get("needed_secrets", ())})
 
 
 def check_startup_flags(recipe: Recipe) -> None:

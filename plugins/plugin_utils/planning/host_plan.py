@@ -22,7 +22,7 @@ from ..store.lock import Lock
 from ..store.store import entry_name
 from ..tools.toolchain import Facts, compiler_version, missing_python_packages
 from . import builder, cuda, job, wording
-from .disclosure import check_startup_flags, public_requirements
+from .disclosure import check_startup_flags, public_requirements, secrets_of
 from .draft import Draft, DraftBuild, role_of, survey_for
 from .file_sharing import sharing_packages
 from .identity import identify
@@ -115,7 +115,8 @@ class Planner:
     def _fit(self, choice: Choice, needers: tuple[str, ...]) -> Recipe | None:
         name, needed = choice.recipe["name"], dict[str, str]()
         if name in needers:
-            raise FleetError(f"Recipes cannot need each other: {' needs '.join([*needers, name])}.")
+            remedy = "If those are two files of one name, rename one, since a file's name is that of its install."
+            raise FleetError(f"Recipes cannot need each other: {' needs '.join([*needers, name])}.", remedy)
         found = [self.add(reference, None, (*needers, name)) for reference in choice.recipe["needs"]]
         if not all(found):
             return None
@@ -123,7 +124,9 @@ class Planner:
         for other in others:
             needed.update(other["needed"], **{other["name"]: entry_name(other["name"], keys[other["name"]])})
         self._prefix = prefix_of(choice.recipe)
-        recipe = {**like_its_needs(self._pin(choice.recipe), others), "needed": needed}
+        files = [path for one in (choice.recipe, *others) for path in one.get("recipe_files", ())]
+        recipe = {**like_its_needs(self._pin({**choice.recipe, "recipe_files": files}), others), "needed": needed}
+        recipe["needed_secrets"] = [secret for other in others for secret in secrets_of(other)]
         return fit_recipe(recipe, self._board, self._survey)
 
     def _admit(self, reference: str, recipe: Recipe) -> bool:

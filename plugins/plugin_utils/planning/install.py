@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from ...module_utils.credentials import evident_secrets
 from ...module_utils.versions import version_tuple
 from .. import values
 from ..recipes import smoke_tests
 from ..recipes.recipe_schema import Recipe, Variables, makes_wheel
 from ..recipes.variants import python_for
 from ..tools.toolchain import Facts, python_system_packages
+from .disclosure import secrets_of
 from .model import Cuda, Install
 
 # Before it, pip needs distutils, which Debian and Ubuntu bring in with the package for virtual environments.
@@ -23,6 +25,7 @@ def install_for(fitted: Recipe, board: Facts, survey: Facts, variable: Variables
         files = {f"EDGEBUILD_SPEECH_{key.upper()}": speech[key] for key in ("model", "alphabet") if speech[key]}
     environment.update(values.variables(variable("artifacts_environment") or {}, "artifacts_environment"))
     packages = values.words(variable("artifacts_system_packages") or [], "artifacts_system_packages")
+    secrets = [secret for name, value in environment.items() for secret in evident_secrets(f"{name}={value}")]
     return Install(
         name=fitted["name"],
         dest=f"{survey['folders']['artifacts_dir']['path']}/{fitted['name']}",
@@ -32,6 +35,7 @@ def install_for(fitted: Recipe, board: Facts, survey: Facts, variable: Variables
         environment=environment,
         test_files={**files, **values.variables(variable("artifacts_test_files") or {}, "artifacts_test_files")},
         cuda=cuda.runtime if cuda else {},
+        secrets=(*secrets_of(fitted), *secrets),
     )
 
 

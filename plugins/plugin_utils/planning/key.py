@@ -25,6 +25,7 @@ Parts = Data
 _ONLY_CHOOSE = ("extends", "shipped", "family", "release", "requires", "variants", "gcc_versions", "python_versions")
 _OF_THE_TOOLS = ("bazel_method", "cmake_version", "ccache")
 _ONLY_CHECK = ("smoke_test", "configure_creates", "generated", "cuda_proof")
+_ONLY_HIDE = ("recipe_files", "needed_secrets")
 _NOT_DECIDING = (*_ONLY_CHOOSE, *_ONLY_CHECK, *_OF_THE_TOOLS, "companions", "description", "disk", "memory")
 _ONLY_WITH_CUDA = ("cuda_flags", "cuda_version", "cuda_toolkit_source", "cuda_options", "cudnn_version", "cudnn_path")
 _MERGED_INTO_OTHERS = ("extra_flags", "python_constraints", "needs", "cudnn")
@@ -109,7 +110,7 @@ def _difference(name: str, ours: Any, theirs: Any) -> str:
 
 
 def _inputs(fitted: Recipe, python: Facts | None) -> Parts:
-    left_out = (*_NOT_DECIDING, *_ONLY_WITH_CUDA, *_MERGED_INTO_OTHERS)
+    left_out = (*_NOT_DECIDING, *_ONLY_HIDE, *_ONLY_WITH_CUDA, *_MERGED_INTO_OTHERS)
     is_wheel, speech, source = bool(python and makes_wheel(fitted)), fitted["speech"], fitted["source"] or {}
     pins = pins_for(fitted, python["version"]) if python and is_wheel else []
     flags = fitted["flags"] + (fitted["cuda_flags"] if fitted["cuda"] else []) + fitted["extra_flags"]

@@ -111,6 +111,8 @@ class Install:
     python_packages: tuple[str, ...] = ()
     pip_environment: dict[str, str] = field(default_factory=dict)
     state_dir: str = ""
+    # The result may hold what its build was given, and print that in its smoke test.
+    secrets: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

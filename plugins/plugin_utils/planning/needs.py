@@ -39,9 +39,8 @@ def wheels_for(recipe: Recipe, site: Site) -> list[str]:
 
 def libraries_for(recipe: Recipe, site: Site) -> list[dict[str, str]]:
     """They ship with the result, which then works whatever becomes of their own install."""
-    return [
-        {"files": f"{site.work}/needs/lib/{name}", "into": "lib"} for name in ("*.so*", "python") if recipe["needed"]
-    ]
+    patterns = ("**/*.so", "**/*.so.*", "python") if recipe["needed"] else ()
+    return [{"files": f"{site.work}/needs/lib/{pattern}", "into": "lib"} for pattern in patterns]
 
 
 def _name(site: Site) -> str:

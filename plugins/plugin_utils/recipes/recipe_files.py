@@ -78,6 +78,8 @@ def _load(path: Path, chain: int) -> Recipe:
             base = _load(_find(own["extends"], [path.parent], SHIPPED, "recipe", f"{path}: extends: "), chain + 1)
         recipe = {**on_top(base, own), "name": name_of(path.stem)}
         recipe["shipped"] = path.stem if path.parent == SHIPPED else base["shipped"]
+        # A folder that is a source may hold them, and they may hold secrets.
+        recipe["recipe_files"] = [*base.get("recipe_files", ()), str(path)]
         if "engine" in own or "engine" not in given:
             _note_strays(own, recipe["engine"], path, mistakes)
         # Alone, these are no mistakes yet: the inventory may give them.
@@ -111,7 +113,6 @@ def _with_its_files(own: Recipe, path: Path, mistakes: Mistakes) -> Recipe:
         own["python_downloads"] = [beside(source, path.parent) for source in own["python_downloads"]]
     for part in (part for part in (own, own.get("speech", {})) if part.get("source")):
         part["source"] = beside(part["source"], path.parent)
-        part["source"].update({"named_in": [str(path)]} if "folder" in part["source"] else {})
     return own
 
 
