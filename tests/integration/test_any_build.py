@@ -214,10 +214,22 @@ def test_an_evicted_recipe_loses_nothing_of_a_file_that_it_was_adding_to(project
         (project.path / f"{name}.notes").write_text(f"all about {name}")
         project.rule(name, f"python3 add.py {name}.notes")
     result = govern(["make", "-j"], memory_limit=600)
+    assert (result["failed"], len(result["passes"]) < 8) == (False, True)
     assert {"all about a", "all about b"} <= {path.read_text() for path in project.path.glob("*.notes*")}
     moved = list(project.path.glob("*.notes?*"))
     assert moved
     assert all(str(path) in " ".join(result["warnings"]) for path in moved)
+
+
+@pytest.mark.slow
+@BOTH
+def test_recipes_that_run_in_every_pass_and_never_fit_together_are_run_in_turn(project, govern, argv):
+    (project.path / "generate.py").write_text(GENERATOR)
+    for name in "ab":
+        project.rule(name, f"python3 generate.py {name}")
+    result = govern(argv, memory_limit=600)
+    assert not result["failed"], result["msg"]
+    assert 0 < len(result["passes"]) < 8
 
 
 def test_two_recipes_that_talk_through_a_pipe_finish_in_little_memory(project, govern):

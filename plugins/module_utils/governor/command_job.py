@@ -8,7 +8,7 @@ import re
 from ..diagnosis.engine import diagnose, for_kind
 from ..files import expand
 from . import journal
-from .command_lines import resumes
+from .command_lines import resumes, serially
 from .failures import EXIT_KILLED, MOST_FRUITLESS_PASSES, does_not_fit, failure
 from .policy import look_ahead
 
@@ -20,6 +20,7 @@ if MYPY:
     from .supervisor import Supervisor  # noqa: F401
 
 _LAST_LINES = 8
+_FRUITLESS_UNTIL_SERIAL = 2
 _NOT_RUN_AGAIN = "Only make, ninja, cmake and meson are run again. Call the tool directly, or give it fewer jobs."
 # Ninja's count of finished and of all actions.
 _COUNTS = re.compile(r"(?m)^ *\[(\d+)/(\d+)\] ")
@@ -47,21 +48,24 @@ def _run_passes(supervisor, request, label):
     # type: (Supervisor, Dict[str, Any], str) -> None
     """A launcher redoes an evicted compile. Any other action takes a new pass, which only a build tool is given."""
     supervisor.progress["stage"] = "running"
-    fruitless, number = 0, 1
+    argv, fruitless, number = request["argv"], 0, 1
     while True:
-        finished_before = supervisor.profile.finished
-        supervisor.start(request["argv"], request["chdir"], request["environment"])
+        # A phony target finishes again in every pass, which is no progress.
+        finished_before = len(supervisor.profile.finished_units)
+        supervisor.start(argv, request["chdir"], request["environment"])
         _govern(supervisor, label, may_evict=resumes(request["argv"]))
         if not supervisor.evicted:
             if _goes_on_for_a_joiner(supervisor, request, label):
                 continue
             return
-        fruitless, number = 0 if supervisor.profile.finished > finished_before else fruitless + 1, number + 1
+        fruitless, number = 0 if len(supervisor.profile.finished_units) > finished_before else fruitless + 1, number + 1
         if fruitless >= MOST_FRUITLESS_PASSES:
             raise _cannot_redo(
-                supervisor, label, "%d passes in a row finished nothing. Give it fewer jobs." % fruitless
+                supervisor, label, "%d passes in a row finished nothing new. Give it fewer jobs." % fruitless
             )
         reason = "%d action(s) were evicted for lack of memory" % len(supervisor.evicted)
+        if fruitless == _FRUITLESS_UNTIL_SERIAL and serially(argv) != argv:
+            argv, reason = serially(argv), reason + ", so the rest runs with -j1"
         began_s = supervisor.record("pass", jobs=look_ahead(supervisor.sample()), flags=[], heap_mb=0, reason=reason)
         supervisor.note("pass %d (%s)" % (number, reason))
         supervisor.progress.update(stage="pass %d" % number, pass_began_s=began_s)

@@ -62,6 +62,13 @@ def jobs_argument(argv, jobs):
     return "-j%d" % jobs if program_of(argv[0]) in NINJAS and not has_its_own else ""
 
 
+def serially(argv):
+    # type: (List[str]) -> List[str]
+    """For make and Ninja the last -j counts. Any other command stays as it is."""
+    end = argv.index("--") if "--" in argv else len(argv)
+    return argv[:end] + ["-j1"] + argv[end:] if program_of(argv[0]) in DISPATCHERS else argv
+
+
 def compile_call(argv, directory, base, scratch, resolve):
     # type: (List[str], str, str, str, Callable[[str], str]) -> Optional[Call]
     """Of a compile or a link in `directory`. Units are named from `base`. Nothing in `scratch` outlasts the run."""

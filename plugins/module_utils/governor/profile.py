@@ -40,6 +40,8 @@ class Profile:
         # Units killed in this run that have not finished since.
         self.owed = set()  # type: Set[str]
         self.finished = 0
+        # Their hashes, which are smaller than their names.
+        self.finished_units = set()  # type: Set[int]
         self.has_news = False
         self._peak_sum_mb = float(sum(max(curve.mb) for curve in self.curves.values()))
         # Compiles of this run that are too small to be stored.
@@ -66,6 +68,7 @@ class Profile:
             self._traces[action.id] = (action, points)
         for action, points in ended.values():
             self.finished += 1
+            self.finished_units.add(hash(action.unit))
             self.owed.discard(action.unit)
             self._store(action, curve_from(points, complete=True))
 
