@@ -16,7 +16,7 @@ from support.projects import commit, git, write
 def pin(tmp_path_factory):
     def in_a_run(source, run=None, **variables):
         pinner = Pinner(run or tmp_path_factory.mktemp("run"), variables.get, {})
-        return pinner({"name": "app", "source": source})["source"]
+        return pinner({"name": "app", "source": source, "recipe_files": []})["source"]
 
     return in_a_run
 

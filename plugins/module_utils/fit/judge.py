@@ -10,7 +10,7 @@ from ..errors import FleetError
 from ..exports import unexported
 from ..versions import version_tuple
 from . import tags
-from .libraries import libc_of
+from .libraries import libc_of, with_origin
 
 MYPY = False
 if MYPY:
@@ -67,7 +67,7 @@ def _problems_of(binary, loader, outside, must_have, origin):
     elif libc and loader.libc and libc != loader.libc:
         yield "is linked to %s; this host has %s." % (libc, loader.libc)
     else:
-        folders = [re.sub(r"^\$\{?ORIGIN\}?", lambda _: origin or os.devnull, path) for path in binary.search_path]
+        folders = [with_origin(path, origin or os.devnull) for path in binary.search_path]
         for soname in sorted(outside.intersection(binary.needed)):
             library = loader.find(soname, folders)
             if library:

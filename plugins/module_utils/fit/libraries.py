@@ -59,6 +59,12 @@ class Loader:
         return sorted(known) or sorted({os.path.realpath(path) for path in glob.glob("%s/%s*" % (_TOOLKITS, stem))})
 
 
+def with_origin(folder, origin):
+    # type: (str, str) -> str
+    """A folder of a binary's search path, where the binary is in `origin`."""
+    return re.sub(r"^\$\{?ORIGIN\}?", lambda _: origin, folder)
+
+
 def libc_of(needed):
     # type: (List[str]) -> Optional[str]
     if any(name == "libc.so" or name.startswith(("libc.musl-", "ld-musl-")) for name in needed):

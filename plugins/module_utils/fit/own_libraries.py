@@ -11,6 +11,7 @@ from .. import elf
 from ..artifacts.usage import is_program
 from ..errors import FleetError
 from ..paths import is_within, raw, real
+from .libraries import with_origin
 
 MYPY = False
 if MYPY:
@@ -48,7 +49,9 @@ def wheel_misses(wheel, tree, search_path):
     shipped, missed = _libraries_in(tree), []
     for name in sorted(set(shipped).difference(wheel.names)):
         users = {posixpath.join(_SITE_PACKAGES, one.name): one for one in wheel.binaries if name in one.needed}
-        folders = [_from_origin(folder, place) for place in users for folder in users[place].search_path]
+        folders = [
+            with_origin(folder, posixpath.dirname(place)) for place in users for folder in users[place].search_path
+        ]
         if users and shipped[name] not in [posixpath.normpath(one + "/" + name) for one in folders + search_path]:
             missed.append(Miss(min(users), name, shipped[name]))
     return missed
@@ -70,11 +73,6 @@ def _libraries_in(tree):
     # type: (Layout) -> Dict[str, str]
     places = sorted(list(tree["files"]) + list(tree["links"]))
     return {posixpath.basename(place): place for place in places if _LIBRARY.match(place)}
-
-
-def _from_origin(folder, path):
-    # type: (str, str) -> str
-    return re.sub(r"^\$\{?ORIGIN\}?", lambda _: os.path.dirname(path), folder)
 
 
 def _misses_of(prefix, program, shipped, folders):
@@ -110,5 +108,6 @@ def _wishes(path):
             texts = [parsed.dynamic_texts(tag) for tag in (elf.NEEDED, elf.RPATH, elf.RUNPATH)]
     except (FleetError, EnvironmentError):  # Such as a script.
         return [], [], []
-    needed, rpath, runpath = ([_from_origin(part, path) for text in some for part in text.split(":")] for some in texts)
+    here = os.path.dirname(path)
+    needed, rpath, runpath = ([with_origin(part, here) for text in some for part in text.split(":")] for some in texts)
     return needed, rpath, runpath

@@ -149,15 +149,17 @@ def _check_fit(module, stored, staging, tree):
         return stored["libraries"].get(soname) == "" and soname not in toolkit
 
     problems, remedy = judge.binary_problems(list(files.values()), loader, must_have), ""
-    missed = own_libraries.misses(staging.folder, tree, params["search_path"])
-    for place, contents in sorted(files.items()):
-        if contents.tags is not None:
-            python = describe_interpreter(module, params["python"] or sys.executable)
-            problems += judge.wheel_problems(os.path.basename(place), contents, python, loader)
-            missed += own_libraries.wheel_misses(contents, tree, params["search_path"]) if params["python"] else []
+    wheels = [(place, contents) for place, contents in sorted(files.items()) if contents.tags is not None]
+    for place, contents in wheels:
+        python = describe_interpreter(module, params["python"] or sys.executable)
+        problems += judge.wheel_problems(os.path.basename(place), contents, python, loader)
     # What release 0.2.0 stored is used with the search path that it printed.
-    if missed and stored["format"] > 1 and not problems:
-        problems, remedy = own_libraries.complaint(missed, stored["recipe"].get("engine", ""))
+    if stored["format"] > 1 and not problems:
+        missed = own_libraries.misses(staging.folder, tree, params["search_path"])
+        for dummy, contents in wheels if params["python"] else ():
+            missed += own_libraries.wheel_misses(contents, tree, params["search_path"])
+        if missed:
+            problems, remedy = own_libraries.complaint(missed, stored["recipe"].get("engine", ""))
     if problems:
         raise judge.misfit("The stored result", problems, ("Nothing was installed. " + remedy).strip())
 

@@ -38,7 +38,7 @@ class Pinner:
         return recipe
 
     def _of_a_folder(self, recipe: Recipe, folder: Path) -> Data:
-        name, ours = recipe["name"], [*self._of_the_fleet(), *_of_ansible(), *map(Path, recipe.get("recipe_files", ()))]
+        name, ours = recipe["name"], [*self._of_the_fleet(), *_of_ansible(), *map(Path, recipe["recipe_files"])]
         left_out = [path.resolve() for path in ours if not folder.is_relative_to(path.resolve())]
         place = self.folder / digest([str(path) for path in (folder, *left_out)])
         checksum = self._once(place, lambda: folders.snapshot(folder, left_out, place))

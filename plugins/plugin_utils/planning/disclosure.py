@@ -53,7 +53,7 @@ def secrets_of(fitted: Recipe) -> list[str]:
     found = [secret for setting in given for secret in possible_secrets(setting) if secret not in _shipped()]
     for_pip = fitted["python_packages"] + fitted["python_constraints"] + fitted["python_requirements"]
     found += [secret for word in for_pip for secret in evident_secrets(word)]
-    return sorted({*found, *fitted.get("needed_secrets", ())})
+    return sorted({*found, *fitted["needed_secrets"]})
 
 
 def check_startup_flags(recipe: Recipe) -> None:

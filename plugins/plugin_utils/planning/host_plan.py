@@ -124,7 +124,7 @@ class Planner:
         for other in others:
             needed.update(other["needed"], **{other["name"]: entry_name(other["name"], keys[other["name"]])})
         self._prefix = prefix_of(choice.recipe)
-        files = [path for one in (choice.recipe, *others) for path in one.get("recipe_files", ())]
+        files = [path for one in (choice.recipe, *others) for path in one["recipe_files"]]
         recipe = {**like_its_needs(self._pin({**choice.recipe, "recipe_files": files}), others), "needed": needed}
         recipe["needed_secrets"] = [secret for other in others for secret in secrets_of(other)]
         return fit_recipe(recipe, self._board, self._survey)

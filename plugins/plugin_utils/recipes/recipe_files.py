@@ -79,7 +79,7 @@ def _load(path: Path, chain: int) -> Recipe:
         recipe = {**on_top(base, own), "name": name_of(path.stem)}
         recipe["shipped"] = path.stem if path.parent == SHIPPED else base["shipped"]
         # A folder that is a source may hold them, and they may hold secrets.
-        recipe["recipe_files"] = [*base.get("recipe_files", ()), str(path)]
+        recipe["recipe_files"] = [*base["recipe_files"], str(path)]
         if "engine" in own or "engine" not in given:
             _note_strays(own, recipe["engine"], path, mistakes)
         # Alone, these are no mistakes yet: the inventory may give them.

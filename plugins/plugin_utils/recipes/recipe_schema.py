@@ -106,7 +106,8 @@ _MERGED = ("configure", "environment", "requires", "speech")
 
 def empty_recipe() -> Recipe:
     """`shipped` will name the shipped recipe that it is or extends, and `needed` the keys of those that it needs."""
-    return {**{name: key.default for name, key in KEYS.items()}, "shipped": "", "needed": {}}
+    filled_in_later = {"shipped": "", "needed": {}, "recipe_files": [], "needed_secrets": []}
+    return {**{name: key.default for name, key in KEYS.items()}, **filled_in_later}
 
 
 def settings_of(engine: str) -> list[str]:
