@@ -7,12 +7,13 @@ from pathlib import Path
 
 import lab
 import pytest
+from support import crowd
 from support.meter import Meter, processes_of
 from support.tasks import run_task
-from support.workspaces import Project, hungry_source
+from support.workspaces import Project
 
 NAMES = ["one", "two", "three"]
-# One of them nearly fills the limit, so a second that has begun cannot even stay.
+# One of them nearly fills the limit.
 SIZE_MB, LIMIT_MB = 560, 755
 BOTH = pytest.mark.parametrize("argv", [["ninja"], ["make", "-j"]], ids=["ninja", "make"])
 FILES = {
@@ -69,12 +70,14 @@ def test_a_configured_tree_stays_in_the_limit_and_an_eviction_changes_nothing(
     project, govern, tmp_path, configure, argv
 ):
     (project.path / "parts").mkdir()
-    for name, text in {**FILES, **{f"{name}.cc": hungry_source(name, SIZE_MB) for name in NAMES}}.items():
+    for name, text in FILES.items():
         (project.path / name).write_text(text)
+    for name in NAMES:
+        crowd.write_for_gcc(project.path, name, SIZE_MB)
     shell(configure, project)
 
     limit_mb = LIMIT_MB + 100 * ("pip" in argv)
-    with Meter(tmp_path, limit_mb) as meter:
+    with Meter(tmp_path, limit_mb) as meter, crowd.two_at_once(project.path):
         result = govern(argv, memory_limit=limit_mb)
 
     assert not result["failed"], result["msg"]
@@ -88,17 +91,16 @@ def test_a_configured_tree_stays_in_the_limit_and_an_eviction_changes_nothing(
 
 
 def test_clang_is_evicted_and_redone_too(project, govern):
-    # About 600 MB each, so that two are started where one fits.
-    values = ",".join(["1"] * 3_000_000)
     for name in NAMES[:2]:
-        (project.path / f"{name}.cc").write_text(f"long {name}[] = {{{values}}};\n")
+        crowd.write_for_clang(project.path, name)
         project.rule(f"{name}.o", f"clang++ -c {name}.cc")
     assert not govern(["ninja", "one.o"])["failed"]
     peak_mb = max(json.loads((project.path.parent / "state/profile.json").read_text())["units"]["one.o"]["mb"])
     alone = objects(project)
     shell("rm one.o ../state/profile.json", project)
 
-    result = govern(["ninja"], memory_limit=peak_mb + 125)
+    with crowd.two_at_once(project.path):
+        result = govern(["ninja"], memory_limit=peak_mb + 125)
 
     assert not result["failed"], result["msg"]
     assert result["evictions"]
@@ -134,11 +136,13 @@ def test_a_make_without_a_bound_is_kept_from_starting_everything(project, govern
 @pytest.mark.parametrize("python", ["2.7", "3.6"])
 def test_a_boards_python_serves_the_launcher(project, govern, tmp_path, python):
     for name in NAMES[:2]:
-        project.compile(name, SIZE_MB)
+        project.compile(name)
+        crowd.write_for_gcc(project.path, name, SIZE_MB)
     project.rule("grüße.o", "gcc -c empty.c -o grüße.o")
     interpreter = lab.conda_env(f"python={python}") / "bin/python"
 
-    result = govern(["make", "-j"], interpreter, memory_limit=LIMIT_MB, state_dir=tmp_path / "state: of it")
+    with crowd.two_at_once(project.path):
+        result = govern(["make", "-j"], interpreter, memory_limit=LIMIT_MB, state_dir=tmp_path / "state: of it")
 
     assert not result["failed"], result["msg"]
     assert result["evictions"]
@@ -316,8 +320,9 @@ def test_a_compiler_that_somebody_kills_is_run_again(project, govern):
 @BOTH
 def test_without_the_launcher_the_limit_is_still_kept(project, govern, tmp_path, argv):
     for name in NAMES:
-        project.compile(name, SIZE_MB)
-    with Meter(tmp_path, LIMIT_MB) as meter:
+        project.compile(name)
+        crowd.write_for_gcc(project.path, name, SIZE_MB)
+    with Meter(tmp_path, LIMIT_MB) as meter, crowd.two_at_once(project.path):
         result = govern(argv, memory_limit=LIMIT_MB, environment={"EDGEBUILD_LAUNCHER": False})
     assert not result["failed"], result["msg"]
     assert (len(objects(project)), meter.peak_mb <= LIMIT_MB) == (len(NAMES), True)
