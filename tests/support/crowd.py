@@ -1,6 +1,6 @@
 """Compiles that cannot avoid an eviction, however the machine schedules them.
 
-The governor often holds a second compile while it is still small enough to stay. Each of these takes a third of its
+The governor often holds a second compile while it is still small enough to stay. Each of these takes a fifth of its
 memory and then includes a FIFO, which ends only when another has come as far.
 """
 
@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from support.workspaces import hungry_source
 
-_BALLAST_MB = 200
+_BALLAST_MB = 120
 
 
 def write_for_gcc(folder, name, size_mb):
@@ -24,8 +24,8 @@ def write_for_gcc(folder, name, size_mb):
 
 def write_for_clang(folder, name):
     """About 600 MB."""
-    ones = "1," * 1_000_000
-    source = f'long {name}_first[] = {{{ones}}};\n#include "{name}.gate"\nlong {name}[] = {{{ones}{ones}}};\n'
+    ones = "1," * 500_000
+    source = f'long {name}_first[] = {{{ones}}};\n#include "{name}.gate"\nlong {name}[] = {{{5 * ones}}};\n'
     (folder / f"{name}.cc").write_text(source)
     (folder / f"{name}.gate").touch()
 
