@@ -136,8 +136,8 @@ def test_a_make_without_a_bound_is_kept_from_starting_everything(project, govern
 @pytest.mark.parametrize("python", ["2.7", "3.6"])
 def test_a_boards_python_serves_the_launcher(project, govern, tmp_path, python):
     for name in NAMES[:2]:
-        project.compile(name)
         crowd.write_for_gcc(project.path, name, SIZE_MB)
+        project.compile_rule(name)
     project.rule("grüße.o", "gcc -c empty.c -o grüße.o")
     interpreter = lab.conda_env(f"python={python}") / "bin/python"
 
@@ -320,8 +320,8 @@ def test_a_compiler_that_somebody_kills_is_run_again(project, govern):
 @BOTH
 def test_without_the_launcher_the_limit_is_still_kept(project, govern, tmp_path, argv):
     for name in NAMES:
-        project.compile(name)
         crowd.write_for_gcc(project.path, name, SIZE_MB)
+        project.compile_rule(name)
     with Meter(tmp_path, LIMIT_MB) as meter, crowd.two_at_once(project.path):
         result = govern(argv, memory_limit=LIMIT_MB, environment={"EDGEBUILD_LAUNCHER": False})
     assert not result["failed"], result["msg"]

@@ -65,6 +65,9 @@ class Project:
 
     def compile(self, name, size_mb=0, code=""):
         (self.path / f"{name}.cc").write_text(hungry_source(name, size_mb, code))
+        self.compile_rule(name)
+
+    def compile_rule(self, name):
         self.rule(f"{name}.o", f"/usr/bin/g++ -O2 -c {name}.cc -o {name}.o", [f"{name}.cc"])
 
     def hog(self, name, size_mb, seconds=1):
