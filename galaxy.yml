@@ -26,6 +26,7 @@ build_ignore:
   - molecule
   - plan.yml
   - pyproject.toml
+  - rehearse.yml
   - requirements-dev.txt
   - rollback.yml
   - status.yml

@@ -18,7 +18,7 @@ class ActionModule(FleetAction):
     def perform(self, arguments: Data, task_vars: Data) -> Data:
         playbook, hostvars, known = arguments["playbook"], task_vars["hostvars"], set(task_vars["groups"]["all"])
         hosts = [host for host in task_vars["ansible_play_hosts_all"] if host in known]
-        builds = playbook in ("build", "install", "mirror", "plan")
+        builds = playbook in ("build", "install", "mirror", "plan", "rehearse")
         if not hosts:
             given = " ".join(context.CLIARGS.get("args") or [playbook])
             command = f"ansible-playbook {given} -i localhost, -c local" + " -e build_recipe=tensorflow" * builds

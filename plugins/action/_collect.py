@@ -8,6 +8,7 @@ from ..module_utils.errors import FleetError
 from ..plugin_utils.hosts import collecting
 from ..plugin_utils.job_action import PlannedJobAction
 from ..plugin_utils.planning.model import Identity
+from ..plugin_utils.planning.orders import only_rehearses
 from ..plugin_utils.planning.schedule import Setback
 from ..plugin_utils.records import Data, from_data, to_data
 from ..plugin_utils.report import terminal
@@ -34,5 +35,5 @@ class ActionModule(PlannedJobAction):
     def _store(self, identity: Identity, entry: Path, seconds: int) -> None:
         if self.job.steps[-1]["kind"] == "seal":
             collecting.store_result(self, self.job, identity, entry, seconds)
-        else:
+        elif not only_rehearses(self.job):
             collecting.store_mirror(self, self.job.work or {}, entry)

@@ -18,7 +18,7 @@ from ..plugin_utils.action import FleetAction
 from ..plugin_utils.inventory.settings import Settings, read_settings
 from ..plugin_utils.planning.builder import mirror_of
 from ..plugin_utils.planning.fleet_plan import Absentee, FleetPlanner, running
-from ..plugin_utils.planning.groups import Plan, stages_for
+from ..plugin_utils.planning.groups import WITHOUT_A_RESULT, Plan, stages_for
 from ..plugin_utils.planning.model import HostPlan
 from ..plugin_utils.planning.wording import some_of
 from ..plugin_utils.recipes.inputs import recipe_references
@@ -46,20 +46,20 @@ class ActionModule(FleetAction):
             return {**error.as_result(), "outcomes": to_data(outcomes)}
 
     def _plan(self, playbook: str, plans: dict[str, HostPlan], task_vars: Data) -> Data:
-        settings, is_a_mirror = read_settings(self.variable), playbook == "mirror"
+        settings, has_no_result = read_settings(self.variable), playbook in WITHOUT_A_RESULT
         stages = stages_for(playbook, task_vars["ansible_run_tags"], task_vars["ansible_skip_tags"])
-        if is_a_mirror and "://" in str(self.variable("build_mirror") or "://"):
+        if playbook == "mirror" and "://" in str(self.variable("build_mirror") or "://"):
             raise FleetError("Set build_mirror to the folder on the controller that is to hold the mirror.")
         if stages and not self._task.check_mode:
             store.sweep(settings.store)
-        locked = {} if is_a_mirror else lock.read_lock(settings.lock)
+        locked = {} if has_no_result else lock.read_lock(settings.lock)
         planner = FleetPlanner(
             plans,
-            self._mirror(plans) if is_a_mirror else Shelf(settings.store, locked),
+            self._mirror(plans) if has_no_result else Shelf(settings.store, locked),
             settings,
-            Request(timestamp(time.time())) if is_a_mirror else self._request(playbook, settings, plans),
+            Request(timestamp(time.time())) if has_no_result else self._request(playbook, settings, plans),
             locked,
-            {} if is_a_mirror else self._recalled(settings.store),
+            {} if has_no_result else self._recalled(settings.store),
             builds=not stages or bool({"prepare", "build"}.intersection(stages)),
             absentees=self._absentees(task_vars),
         )
@@ -67,7 +67,7 @@ class ActionModule(FleetAction):
         recipes = {host: tuple(one.identity.name for one in plan.builds) for host, plan in plans.items()}
         # A run may name only some of a host's recipes, and must not cost the others their place in the lock file.
         recipes = recipes if settings.lock_update and playbook != "rollback" else {}
-        changes_lock = not is_a_mirror and self._foresee_lock(settings.lock, locked, planner, recipes, stages)
+        changes_lock = not has_no_result and self._foresee_lock(settings.lock, locked, planner, recipes, stages)
         uses_cache = playbook == "build" and "build" in stages and not all(group.is_stored for group in planner.groups)
         cache_host, address = self._cache(task_vars)
         if cache_host and uses_cache:
@@ -76,8 +76,8 @@ class ActionModule(FleetAction):
             groups=planner.groups,
             refusals=planner.refusals,
             stages=stages,
-            waits=settings.wait,
-            together=settings.together and not is_a_mirror,
+            waits=settings.wait or playbook == "rehearse",
+            together=settings.together and not has_no_result,
             check=self._task.check_mode,
             cache_host=cache_host if uses_cache else "",
             cache_address=address if uses_cache else "",

@@ -15,6 +15,7 @@ from ..plugin_utils.hosts.installs import installer_of, read_installs
 from ..plugin_utils.hosts.surveying import pinner_for, read_recipes
 from ..plugin_utils.inventory.settings import read_settings
 from ..plugin_utils.planning.finishing import finished_plan, for_a_rollback
+from ..plugin_utils.planning.groups import WITHOUT_A_RESULT
 from ..plugin_utils.planning.host_plan import Planner
 from ..plugin_utils.planning.job import Goal
 from ..plugin_utils.planning.model import HostPlan
@@ -25,6 +26,8 @@ from ..plugin_utils.rollouts.model import Installed
 from ..plugin_utils.store.lock import read_lock
 from ..plugin_utils.store.store import entry_name
 
+_GOALS: dict[str, Goal] = {"mirror": "mirror", "rehearse": "rehearsal"}
+
 
 class ActionModule(FleetAction):
     ARGUMENT_SPEC = {"survey": {"type": "dict", "required": True}, "playbook": {"type": "str", "default": ""}}
@@ -33,7 +36,7 @@ class ActionModule(FleetAction):
         survey, playbook, installed, tasks = to_data(arguments["survey"]), arguments["playbook"], {}, None
         try:
             installed = self._installed(survey, playbook)
-            tasks = task_file(self) if playbook not in ("", "mirror") else ""
+            tasks = task_file(self) if playbook not in ("", *WITHOUT_A_RESULT) else ""
             plan = self._plan(survey, playbook, installed, tasks)
         except FleetError as error:
             # no_log would hide a failure, so the next task tells of it.
@@ -46,7 +49,7 @@ class ActionModule(FleetAction):
         return to_data({"changed": False, "plan": replace(plan, installed=installed), "refusal": refusal})
 
     def _installed(self, survey: Data, playbook: str) -> dict[str, Installed]:
-        if playbook in ("", "mirror"):
+        if playbook in ("", *WITHOUT_A_RESULT):
             return {}
         try:
             return read_installs(self, survey, thorough=playbook == "rollback" or bool(self.variable("rollback_to")))
@@ -70,7 +73,7 @@ class ActionModule(FleetAction):
         with acting_as(self, None):
             recipes = read_recipes(self, references, survey)
         lock = {} if settings.lock_update or not playbook else read_lock(settings.lock)
-        goal: Goal = "mirror" if playbook == "mirror" else "store"
+        goal = _GOALS.get(playbook, "store")
         planner = Planner(survey["board"], survey, self.variable, goal, lock, pinner_for(self, lock))
         for reference in references:
             planner.add(reference, recipes.get(reference))
@@ -80,5 +83,5 @@ class ActionModule(FleetAction):
         entries = [settings.store / entry_name(one.identity.name, one.identity.key) for one in draft.builds]
         is_stored = all(entry.exists() for entry in entries)
         only_installs = playbook in ("install", "rollback") or draft.wish is False
-        may_build = playbook in ("", "mirror") or not (is_stored or only_installs)
+        may_build = playbook in ("", *WITHOUT_A_RESULT) or not (is_stored or only_installs)
         return finished_plan(draft, survey["board"], survey, examine(self, draft, survey, may_build, installed))

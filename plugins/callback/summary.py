@@ -25,19 +25,25 @@ from pathlib import Path
 from typing import Any
 
 from ansible import context
+from ansible.errors import AnsibleError
 from ansible.plugins.callback import CallbackBase
+from ansible.release import __version__ as ansible_version
 from ansible.template import Templar
 
 from ..module_utils.errors import FleetError
+from ..module_utils.files import write_atomically
 from ..plugin_utils.inventory import settings
 from ..plugin_utils.planning.disclosure import public_manifest
+from ..plugin_utils.planning.groups import WITHOUT_A_RESULT
+from ..plugin_utils.recipes.recipe_schema import Variables
 from ..plugin_utils.records import from_data
-from ..plugin_utils.report import files, terminal, views
+from ..plugin_utils.report import files, private_words, terminal, views
+from ..plugin_utils.report.bug_report import bug_report
 from ..plugin_utils.report.outcome import Outcome, Run, problem_in
 from ..plugin_utils.store import store
 from ..plugin_utils.store.versions import version_in
 
-_WITH_A_REPORT = (*views.INSTALLING, "mirror")
+_WITH_A_REPORT = (*views.INSTALLING, *WITHOUT_A_RESULT)
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -60,6 +66,9 @@ class CallbackModule(CallbackBase):
         self._is_ours = False
         # Where each result is, with the interpreter of its wheels.
         self._entries: dict[str, str] = {}
+        # What a bug report must leave out.
+        self._private: dict[str, str] = {}
+        self._hosts: dict[str, Any] = {}
         self._started_at = time.monotonic()
 
     def v2_playbook_on_play_start(self, play: Any) -> None:
@@ -77,6 +86,7 @@ class CallbackModule(CallbackBase):
                 own = {host: item["outcome"]} if "outcome" in item else {}
                 for name, news in {**item.get("outcomes", {}), **own}.items():
                     self._run.note(name, from_data(Outcome, news))
+            self._private.update(private_words.of_a_survey(values["survey"]) if "survey" in values else {})
             members = [one for group in values.get("plan", {}).get("groups", []) for one in group["members"]]
             self._entries.update({one["goal"]["entry"]: one["python"] for one in members if one["goal"]["entry"]})
 
@@ -112,12 +122,15 @@ class CallbackModule(CallbackBase):
 
     def _parts(self, result: Any) -> tuple[str, Any]:
         host, values = _part(result, "host"), _part(result, "result")
-        self._first_host = self._first_host or host
+        self._first_host, self._hosts[host.get_name()] = self._first_host or host, host
         return host.get_name(), values
 
     def _variable(self, name: str) -> Any:
-        variables = self._play.get_variable_manager().get_vars(play=self._play, host=self._first_host)
-        return Templar(self._play.get_loader(), variables).template(variables.get(name))
+        return self._variables_of(self._first_host)(name)
+
+    def _variables_of(self, host: Any) -> Variables:
+        variables = self._play.get_variable_manager().get_vars(play=self._play, host=host)
+        return lambda name: Templar(self._play.get_loader(), variables).template(variables.get(name))
 
     def _write_report(self, run: Run) -> None:
         try:
@@ -127,11 +140,21 @@ class CallbackModule(CallbackBase):
                     if found := store.read_manifest(Path(entry)):
                         version = version_in(found, python).name
                         run.results[Path(entry).name] = {**public_manifest(found), "version": version}
-            page = files.write_report(run, settings.path_in(self._variable, "build_report_dir") or folder / "reports")
-        except (OSError, FleetError) as error:
+            stem = files.new_stem(run, settings.path_in(self._variable, "build_report_dir") or folder / "reports")
+            if run.playbook != "rehearse":
+                self._display.display(f"\nReport: {files.write_report(run, stem)} (and .json)")
+            if run.playbook == "rehearse" or (run.playbook == "build" and views.failures(run)):
+                write_atomically(f"{stem}.txt", self._bug_report(run))
+                self._display.display(f"\nFor a bug report, without secrets, addresses or user names: {stem}.txt")
+        except (OSError, FleetError, AnsibleError) as error:
             self._display.warning(f"The report was not written: {error}. Check build_report_dir.")
-        else:
-            self._display.display(f"\nReport: {page} (and .json)")
+
+    def _bug_report(self, run: Run) -> str:
+        private = private_words.of_the_controller()
+        for host in self._hosts.values():
+            private.update(private_words.of_variables(self._variables_of(host)))
+        versions = f"edgebuild.fleet {files.collection_version()}, with ansible-core {ansible_version}"
+        return bug_report(run, versions, {**private, **self._private})
 
     def _mention_byte_order_marks(self) -> None:
         """Ansible takes the mark for a part of the first line, and then finds no hosts or a wrong one."""

@@ -66,7 +66,7 @@ def edited(text, fixup):
 def plan_edits(root, fixups):
     # type: (str, List[Fixup]) -> Dict[str, str]
     """The new text of each file that must change. Nothing is written, so a fix-up that fails leaves no half edit."""
-    texts = {}  # type: Dict[str, str]
+    texts, misfits = {}, []  # type: Dict[str, str], List[str]
     for fixup in fixups:
         check(fixup)
         for pattern in fixup["files"]:
@@ -76,8 +76,10 @@ def plan_edits(root, fixups):
             paths = [path for path in expand(root, pattern) if "/.git/" not in path[len(root) :]]
             results = {path: edited(texts.get(path) or read_text(path) or "", fixup) for path in paths}
             if all(text is None for text in results.values()):
-                raise _not_found(fixup, pattern, bool(paths))
+                misfits.append(_not_found(fixup, pattern, bool(paths)))
             texts.update((path, text) for path, text in results.items() if text is not None)
+    if misfits:
+        raise FleetError("\n".join(misfits), "Use the source that it was written for, or change the fix-up.")
     edits = {path: text for path, text in texts.items() if text != read_text(path)}
     for path in edits:
         if not is_within(real_folder(path), real(root)):
@@ -93,9 +95,6 @@ def write_edits(texts):
 
 
 def _not_found(fixup, pattern, file_exists):
-    # type: (Fixup, str, bool) -> FleetError
+    # type: (Fixup, str, bool) -> str
     reason = "does not contain %r" % fixup["find"][:200] if file_exists else "does not exist"
-    return FleetError(
-        "The fix-up '%s' does not fit this source: %s %s." % (fixup["name"], pattern, reason),
-        "Use the source that it was written for, or change the fix-up.",
-    )
+    return "The fix-up '%s' does not fit this source: %s %s." % (fixup["name"], pattern, reason)

@@ -47,6 +47,7 @@ def survey(module):
         "programs": describe_programs(),
         "cuda_is_swapped": os.path.lexists(RECORD),
         "is_root": os.geteuid() == 0,
+        "hostname": os.uname()[1],
         "clock": int(time.time()),
     }
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 
 import lab
-from lab import cuda_full, llama_cpp, onnxruntime, opencv, pytorch
+from lab import bazels, cuda_full, llama_cpp, onnxruntime, opencv, pytorch, tflite
 
 _ON_A_GPU = {"cuda": "yes", "compute_capability": "8.7"}
 # Ninja would come to these only after hundreds of other compiles.
@@ -72,6 +72,22 @@ CASES = {
     ),
     "pytorch": Case("pytorch", pytorch, 6144, {"environment": pytorch.LAB_ENVIRONMENT}, (r"\.o$", 100)),
 }
+
+
+def tensorflow_host(name="first", **options):
+    """For TensorFlow 2.14.1's own tree, with what it would download."""
+    binds = [bazels.from_conda("6.5.0").parents[1], tflite.repositories(), *options.pop("binds", [])]
+    return lab.Spec(name, **{"suite": "trixie", "packages": tflite.HOST_PACKAGES, "binds": binds, **options})
+
+
+def tflite_variables():
+    bazel = str(bazels.from_conda("6.5.0"))
+    return {
+        "build_recipe": "tflite-2.14",
+        "build_memory_limit": "3G",
+        "bazel_executable": bazel,
+        **tflite.offline_variables(),
+    }
 
 
 def objects_on(builder, pattern=r"\.o$"):

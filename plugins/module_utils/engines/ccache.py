@@ -19,6 +19,7 @@ def set_up(job, step):
     is_shared = url.startswith("http://")
     if not (step["is_allowed"] and (is_shared or step["is_local"])):
         os.environ["CCACHE_DISABLE"] = "1"
+    job.supervisor.has_cache = "CCACHE_DISABLE" not in os.environ
     os.environ.update(
         CCACHE_DIR=os.path.join(step["work"], "ccache"),
         CCACHE_BASEDIR=step["work"],

@@ -4,18 +4,20 @@ from __future__ import absolute_import, division, print_function
 
 import os
 import re
+from itertools import takewhile
 
 from ..diagnosis.engine import diagnose, for_kind
 from ..files import expand
 from . import journal
 from .command_lines import resumes, serially
-from .failures import EXIT_KILLED, MOST_FRUITLESS_PASSES, does_not_fit, failure
+from .failures import EXIT_KILLED, MOST_FRUITLESS_PASSES, does_not_fit, failure, with_more
 from .policy import look_ahead
 
 MYPY = False
 if MYPY:
     from typing import Any, Dict, Iterable, Iterator, List, Set, Tuple  # noqa: F401
 
+    from ..errors import FleetError  # noqa: F401
     from .model import Sample  # noqa: F401
     from .supervisor import Supervisor  # noqa: F401
 
@@ -24,6 +26,7 @@ _FRUITLESS_UNTIL_SERIAL = 2
 _NOT_RUN_AGAIN = "Only make, ninja, cmake and meson are run again. Call the tool directly, or give it fewer jobs."
 # Ninja's count of finished and of all actions.
 _COUNTS = re.compile(r"(?m)^ *\[(\d+)/(\d+)\] ")
+_NEXT_ACTION = re.compile(r"\[\d+/\d+\] |ninja: ")
 # What make and Ninja say of the compiles that were cut short after an error.
 _CUT_SHORT = re.compile(r"g?make.*\*\*\* .*(Terminated|Waiting for unfinished jobs.*)$|Terminated$|ninja: .* by user")
 
@@ -38,9 +41,11 @@ def run(supervisor, request):
     unwritten = [pattern for pattern, old in before.items() if not _versions(request["chdir"], pattern) - old]
     if supervisor.exit_code:
         killed = ", which means that it was killed" if supervisor.exit_code == EXIT_KILLED else ""
-        raise _failure(supervisor, "%s failed with exit code %d%s." % (label, supervisor.exit_code, killed))
+        cause = "%s failed with exit code %d%s." % (label, supervisor.exit_code, killed)
+        raise (_each_failure if request.get("tells_each") else _failure)(cause, supervisor.log.new_lines())
     if unwritten:
-        raise _failure(supervisor, "%s exited with 0 but did not write %s." % (label, ", ".join(sorted(unwritten))))
+        cause = "%s exited with 0 but did not write %s." % (label, ", ".join(sorted(unwritten)))
+        raise _failure(cause, supervisor.log.new_lines())
     return {"changed": True}
 
 
@@ -119,10 +124,20 @@ def _too_big(supervisor, sample, label):
     )
 
 
-def _failure(supervisor, cause):
-    # type: (Supervisor, str) -> Exception
+def _each_failure(cause, log):
+    # type: (str, Iterable[str]) -> FleetError
+    """Of a Ninja that went on after its first."""
+    lines = list(log)
+    starts = [at for at, line in enumerate(lines) if line.startswith("FAILED: ")]
+    parts = [list(takewhile(lambda line: not _NEXT_ACTION.match(line), lines[at:])) for at in starts]
+    # The second line is the command.
+    return with_more([_failure("An action failed.", part[:1] + part[2:]) for part in parts] or [_failure(cause, lines)])
+
+
+def _failure(cause, log):
+    # type: (str, Iterable[str]) -> FleetError
     last_lines = []  # type: List[str]
-    lines = (line for line in supervisor.log.new_lines() if not _CUT_SHORT.match(line))
+    lines = (line for line in log if not _CUT_SHORT.match(line))
     diagnosis = diagnose(_remembering_last(lines, last_lines))
     # An error of no known kind, such as make's own, mostly has its reason just before it.
     earlier = [line for line in diagnosis["evidence"] if line not in map(str.strip, last_lines)]

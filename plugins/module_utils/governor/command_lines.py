@@ -34,6 +34,7 @@ _LINKED = re.compile(r"[^-].*\.(o|obj|a|so)$|@")
 _PRINTS_ITS_RESULT = re.compile(r"(-E|-M|-MM|-###|--?dryrun|--version|--help|-o-)$")
 _STREAM = re.compile(r"-$|/dev/(?!null$)|/proc/")
 _WORD = re.compile(r"""(?:\\.|"[^"]*"|'[^']*'|\S)+""")
+_QUOTING = re.compile(r"\\(.)|[\"']")
 _MAKES_NO_LINK = frozenset(["-c", "-S", "-dc", "-ptx", "-cubin", "-fatbin", "--compile", "-fsyntax-only"])
 
 
@@ -94,10 +95,15 @@ def with_response_files(argv, read):
     words = []
     for word in argv:
         text = read(word[1:]) if word.startswith("@") and not _STREAM.match(word[1:]) else ""
-        words += [word] + [
-            re.sub(r"\\(.)|[\"']", lambda match: match.group(1) or "", one) for one in _WORD.findall(text)
-        ]
+        words += [word] + words_of(text)
     return words
+
+
+def words_of(text):
+    # type: (str) -> List[str]
+    """As a shell would part them. shlex takes minutes over a large build's commands."""
+    words = _WORD.findall(text) if _QUOTING.search(text) else text.split()
+    return [_QUOTING.sub(lambda match: match.group(1) or "", word) for word in words]
 
 
 def anonymous_unit(argv):

@@ -10,7 +10,7 @@ from .policy import usable_mb
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, Optional, Sequence  # noqa: F401
+    from typing import Any, Dict, List, Optional, Sequence  # noqa: F401
 
     from .model import Sample  # noqa: F401
 
@@ -23,6 +23,14 @@ def failure(cause, diagnosis):
     # type: (str, Dict[str, Any]) -> FleetError
     evidence = [line[:LONGEST_EVIDENCE] for line in diagnosis["evidence"]]
     return FleetError(cause, diagnosis["remedy"], diagnosis=dict(diagnosis, evidence=evidence))
+
+
+def with_more(errors):
+    # type: (List[FleetError]) -> FleetError
+    """The first, which holds the others for a rehearsal to list. One fault often fails many actions alike."""
+    distinct = {"".join(error.details["diagnosis"]["evidence"][-1:]): error for error in reversed(errors)}
+    errors[0].details["more"] = [error for error in errors[1:] if error in distinct.values()]
+    return errors[0]
 
 
 def does_not_fit(what, size_mb, sample, limit_mb, kind, evidence=(), known_mb=0):

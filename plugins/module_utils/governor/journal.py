@@ -86,6 +86,8 @@ def summarise(text, path="The build's journal"):
             run["passes"].append(event)
         elif kind == "evict":
             run["evictions"].append(event)
+        elif kind == "rehearsal" and has_shape(event, {"grade": TEXT, "text": TEXT}):
+            run["rehearsal"].append([event["grade"], event["text"]])
         elif kind == "warning":
             run["warnings"].append(event.get("text", ""))
         elif kind in ("end", "crash", "killed"):
@@ -116,7 +118,8 @@ def explained(run, path, boot):
 
 def _run(start, damaged):
     # type: (Dict[str, Any], bool) -> Dict[str, Any]
-    return dict(start, passes=[], evictions=[], warnings=[], end=None, crash=None, killed=None, damaged=damaged)
+    events = {name: [] for name in ("passes", "evictions", "warnings", "rehearsal")}  # type: Dict[str, Any]
+    return dict(start, end=None, crash=None, killed=None, damaged=damaged, **events)
 
 
 def _failed(run, cause, remedy):

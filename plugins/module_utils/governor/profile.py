@@ -26,17 +26,24 @@ FORMAT = 1
 SLICES = 16
 _FIRST_GUESS_MB = 250
 _NEGLIGIBLE_MB = 40
+# A unit that ends within this share of its usual time was taken from a cache, which says nothing about its compile.
+_CACHE_HIT_SHARE = 0.25
 _STORED = {"format": int, "heap_mb": int, "units": {TEXT: Curve}}
 _STORED_CURVE = {"cpu_s": NUMBER, "mb": [NUMBER], "complete": bool}
 _SIZES = {}  # type: Dict[int, int]
 
 
 class Profile:
-    def __init__(self, curves=None, heap_mb=0):
-        # type: (Optional[Dict[str, Curve]], int) -> None
+    def __init__(self, curves=None, heap_mb=0, compiles=0, overhead=0.0):
+        # type: (Optional[Dict[str, Curve]], int, int, float) -> None
         self.curves = curves or {}
         # What the build tool needed for itself, which only its engine uses.
         self.heap_mb = heap_mb
+        # How many compiles the build's graph has, and for a whole build, all its CPU time over that of its units.
+        self.compiles, self.overhead = compiles, overhead
+        self.may_be_cached = False
+        # The CPU time of the units that this run has stored.
+        self.stored_s = 0.0
         # Units killed in this run that have not finished since.
         self.owed = set()  # type: Set[str]
         self.finished = 0
@@ -107,7 +114,8 @@ class Profile:
     def pieces(self):
         # type: () -> Iterator[str]
         """Unit by unit: all at once, a large build's would take more memory than the rest of the supervisor."""
-        yield '{"format":%d,"heap_mb":%d,"units":{' % (FORMAT, self.heap_mb)
+        yield '{"format":%d,"heap_mb":%d,' % (FORMAT, self.heap_mb)
+        yield '"compiles":%d,"overhead":%.2f,"units":{' % (self.compiles, self.overhead)
         for number, (unit, curve) in enumerate(self.curves.items()):
             fields = {name: value for name, value in curve._asdict().items() if value or name != "plain_mb"}
             yield ("," if number else "") + json.dumps({unit: fields}, separators=(",", ":"))[1:-1]
@@ -116,10 +124,13 @@ class Profile:
     def _store(self, action, curve):
         # type: (Action, Curve) -> None
         known = self.curves.get(action.unit)
+        if known and self.may_be_cached and curve.complete and curve.cpu_s < _CACHE_HIT_SHARE * known.cpu_s:
+            return
         if known and (action.is_sparing or not curve.complete):
             curve = curve._replace(plain_mb=plain_peak_mb(known) if action.is_sparing else known.plain_mb)
         if action.unit and (known or max(curve.mb) > _NEGLIGIBLE_MB):
             self._put(action.unit, curve)
+            self.stored_s += curve.cpu_s * curve.complete
         elif action.can_redo and curve.complete:
             self._negligible += 1
             self._peak_sum_mb += _NEGLIGIBLE_MB
@@ -148,7 +159,7 @@ def read(state):
     """A missing or damaged profile only costs speed."""
     warn = partial(journal.warn, state.journal)
     stored = read_or_set_aside(state.profile, _STORED, warn, FORMAT, _curve_or_mapping)
-    return Profile(stored["units"], stored["heap_mb"]) if stored else Profile()
+    return _profile_of(stored) if stored else Profile()
 
 
 def loads(text):
@@ -158,7 +169,13 @@ def loads(text):
         stored = parse_record(to_bytes(text or ""), _STORED, "The memory profile", "", FORMAT, _curve_or_mapping)
     except DamagedFile:
         return Profile()
-    return Profile(stored["units"], stored["heap_mb"])
+    return _profile_of(stored)
+
+
+def _profile_of(stored):
+    # type: (Dict[str, Any]) -> Profile
+    extent = stored if has_shape(stored, {"compiles": int, "overhead": NUMBER}) else {}
+    return Profile(stored["units"], stored["heap_mb"], extent.get("compiles", 0), extent.get("overhead", 0.0))
 
 
 def _curve_or_mapping(fields):

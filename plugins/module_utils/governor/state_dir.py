@@ -21,7 +21,7 @@ _MARK = ".edgebuild-job"
 # A profile is put there before the first run.
 _BEFORE_A_RUN = frozenset(["profile.json"])
 _OWN = re.compile(
-    r"(journal\.jsonl|(checkpoint|closing|profile|progress|servers|source|steps)\.json)(\.damaged(-\d+)?)?$|build\.log(\.1|\.previous)?$"
+    r"(journal\.jsonl|(checkpoint|closing|profile|progress|servers|source|steps|unpackaged)\.json)(\.damaged(-\d+)?)?$|build\.log(\.1|\.previous)?$"
     r"|(running|client)\.lock$|private\.bazelrc$|stop$|\.edgebuild-(job|joined|launcher|outputs|reserve|tmp)$"
 )
 _OWN_BEFORE_THE_MARK = ("reserve", "tmp")

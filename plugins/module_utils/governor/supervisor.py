@@ -65,7 +65,9 @@ class Supervisor:
         self._reporter = Reporter(state.progress, self._started_at)
         self.progress = self._reporter.progress
         self._evictions = 0
-        self._terminated = False
+        self._terminated = self._is_learning = False
+        # Whether a compiler may be answered from a cache.
+        self.has_cache = False
 
     @property
     def evicted(self):
@@ -82,6 +84,7 @@ class Supervisor:
             end = dict(self._run_with_reserve(job), outcome="built")
         except FleetError as error:
             end = dict(error.details, outcome="failed", cause=error.cause, remedy=error.remedy)
+            end.setdefault("step", self.progress.get("step", ""))
         except Stopped:
             end = {"outcome": "stopped"}
         self.end_commands()
@@ -142,11 +145,19 @@ class Supervisor:
     def learning(self):
         # type: () -> Iterator[None]
         """The commands that are watched meanwhile are governed by the job's memory profile, and add to it."""
-        self.profile = profile.read(self.state)
+        was_learning, self._is_learning = self._is_learning, True
+        self.profile = self.profile if was_learning else profile.read(self.state)
+        self.profile.may_be_cached = self.has_cache
         try:
             yield
         finally:
+            self._is_learning = was_learning
             self.save_profile()
+
+    def heed_stop(self):
+        # type: () -> None
+        if self._terminated or os.path.exists(self.state.stop_request):
+            raise Stopped()
 
     def save_profile(self):
         # type: () -> None
@@ -264,8 +275,7 @@ class Supervisor:
         if sample.time < self._reported_at + 1:
             return
         self._reported_at = sample.time
-        if self._terminated or os.path.exists(self.state.stop_request):
-            raise Stopped()
+        self.heed_stop()
         self._reporter.report(sample, decision)
 
     def _has_exited(self):

@@ -11,6 +11,7 @@ from ..files import expand, remove_tree
 from ..governor import command_job, journal
 from ..governor.state_dir import StateDir
 from ..governor.task import digest_of
+from .source import ledger_for
 
 MYPY = False
 if MYPY:
@@ -39,6 +40,9 @@ def run(job, step):
         job.warn("%s The job goes on without %s." % (error.cause, step["goes_on_without"]))
         return False
     job.finish(step["name"], made_from(job, step))
+    if "writes_into" in step:
+        ledger, name = ledger_for(step["writes_into"])
+        ledger.vouch(name)
     return True
 
 

@@ -14,6 +14,7 @@ from ..files import file_sha256, write_atomically
 from ..governor import command_job, journal
 from ..ledger import Ledger
 from ..records import TEXT, read_or_set_aside, sealed
+from ..rehearsal.findings import Findings
 
 MYPY = False
 if MYPY:
@@ -62,6 +63,7 @@ class Job:
         self.cache_url = request["cache_url"]
         self.warn = partial(journal.warn, supervisor.state.journal)
         self.record = StepRecord(supervisor.state, self.warn)
+        self.findings = Findings(supervisor, request)
         # Source trees that an earlier step has found unfit to build in.
         self.spent_trees = set()  # type: Set[str]
         self._files = request["files"]

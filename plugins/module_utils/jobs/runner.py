@@ -12,7 +12,8 @@ from ..engines.bazel import install_step
 from ..engines.bazel import steps as bazel
 from ..errors import FleetError, naming_variables
 from ..governor.disk import NO_ROOM
-from . import commands, jdk, placing, result, source, staging, tree_watch
+from ..rehearsal import steps as rehearsal
+from . import commands, jdk, pace, packaging, placing, result, source, staging, tree_watch
 from .job import Job
 
 MYPY = False
@@ -49,6 +50,10 @@ _KINDS = {
     "cmake": cmake.configure,
     "make": make.build,
     "install": staging.install,
+    "unpackaged": packaging.remember,
+    "unpackage": packaging.undo,
+    "toolchain": rehearsal.try_toolchain,
+    "rehearse": rehearsal.rehearse,
 }  # type: Dict[str, Callable[[Job, Step], bool]]
 # These can tell before the job starts, so that their files need not be delivered.
 _IS_READY = {
@@ -70,15 +75,25 @@ def run(supervisor, request):
     for name in [name for name in os.environ if request["work"] and not _INHERITED.match(name)]:
         del os.environ[name]
     for step in request["steps"]:
-        supervisor.begin_step(step["label"], step.get("memory_limit_mb"))
         try:
-            changed |= _KINDS[step["kind"]](job, step)
+            changed |= job.findings.admits(step) and _run_step(job, step)
         except FleetError as error:
             error.remedy = naming_variables(error.remedy, to_native(request["prefix"]))
-            raise
-        except EnvironmentError as error:
-            if error.errno in NO_ROOM:
+            is_full = error.details.get("diagnosis", {}).get("kind") == "disk_full"
+            if is_full or not job.findings.is_open:
                 raise
-            cause = "The step '%s' failed: %s." % (step["label"], error)
-            raise FleetError(cause, "Check that the user who builds can write there, and the disk.")
+            job.findings.fail(step, error)
     return {"changed": changed}
+
+
+def _run_step(job, step):
+    # type: (Job, Step) -> bool
+    job.supervisor.begin_step(step["label"], step.get("memory_limit_mb"))
+    try:
+        with pace.measured(job, step):
+            return _KINDS[step["kind"]](job, step)
+    except EnvironmentError as error:
+        if error.errno in NO_ROOM:
+            raise
+        cause = "The step '%s' failed: %s." % (step["label"], error)
+        raise FleetError(cause, "Check that the user who builds can write there, and the disk.")

@@ -28,7 +28,7 @@ if MYPY:
     Listing = Dict[str, List[int]]
 
 _SHAPE = {"format": int, "key": TEXT, "versions": [TEXT], "listing": {TEXT: [int]}}
-_REWRITTEN_BY_TOOLS = re.compile(r"\.edgebuild-source$|edgebuild_share/|MODULE\.bazel\.lock$|.*\.pyc$")
+_REWRITTEN_BY_TOOLS = re.compile(r"\.edgebuild-source$|edgebuild_(share|rehearsal)/|MODULE\.bazel\.lock$|.*\.pyc$")
 _MOST_NAMES = 10
 
 
@@ -43,18 +43,25 @@ def tidy(job, step):
         # Release 0.2.0 kept no listing, so nothing tells what its packaging made.
         job.spent_trees.update([tree] if os.path.isdir(step["packaging_job"]) and not job.record.has("source") else [])
         return False
-    found = _listing(tree)
+    found = listing_of(tree)
     edited = _edited(record["listing"], found, step)
     if edited:
         ledger.add_theirs(name, edited)
         job.spent_trees.add(tree)
     elif record["key"] != job.key and not (step["only_unpacked"] or is_edited(ledger, name)):
-        for added in sorted(set(found) - set(record["listing"])):
-            if not any((path + "/").startswith(from_text(added) + "/") for path in ledger.noted(name)):
-                remove_tree(os.path.join(tree, from_text(added)))
-        ledger.vouch(name)
+        remove_added(tree, record["listing"], found)
         _write(job, step, record["listing"])
     return False
+
+
+def remove_added(tree, before, now):
+    # type: (str, Listing, Listing) -> None
+    ledger, name = ledger_for(tree)
+    theirs = ledger.noted(name)
+    for added in sorted(set(now) - set(before)):
+        if not any((path + "/").startswith(from_text(added) + "/") for path in theirs):
+            remove_tree(os.path.join(tree, from_text(added)))
+    ledger.vouch(name)
 
 
 def take_listing(job, step):
@@ -62,7 +69,7 @@ def take_listing(job, step):
     if not _read(job, step):
         # make rewrites much of what configure has written, such as automake's .deps.
         unpacked_at = os.lstat(os.path.join(step["tree"], STAMP)).st_ctime if step["only_unpacked"] else None
-        _write(job, step, _listing(step["tree"], unpacked_at))
+        _write(job, step, listing_of(step["tree"], unpacked_at))
     return False
 
 
@@ -70,7 +77,7 @@ def refuse_edits(job, step):
     # type: (Job, Step) -> bool
     """After the compile."""
     tree, record = step["tree"], _read(job, step)
-    before, now = record.get("listing", {}), _listing(tree)
+    before, now = record.get("listing", {}), listing_of(tree)
     # Once the compile has passed here, packaging may have added files.
     added = [from_text(path) for path in sorted(now) if now[path] and path not in before and not record.get("passed")]
     shipped = [path + "/" for pattern in step["shipped"] for path, dummy in matches(tree, pattern)]
@@ -102,7 +109,7 @@ def _refuse(tree, paths):
         )
 
 
-def _listing(tree, until=None):
+def listing_of(tree, until=None):
     # type: (str, Optional[float]) -> Listing
     """Each file's size and time, and nothing but the name of a folder or a link."""
     listing = {}

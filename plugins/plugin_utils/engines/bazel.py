@@ -10,7 +10,9 @@ from typing import Any
 
 from ...module_utils.cuda.record import LINK
 from ...module_utils.engines.bazel.dialect import read_user_flags
+from ...module_utils.engines.bazel.pacing import first_heap_mb
 from ...module_utils.errors import FleetError
+from ...module_utils.governor.profile import Profile
 from ..planning import steps
 from ..planning.cuda import compute_capability, cudnn_version
 from ..planning.model import Step
@@ -89,6 +91,24 @@ class Bazel(Engine):
         fixups = [fixup for fixup in recipe["fixups"] if "repository" in fixup]
         options = {"kind": "bazel_fetch", "output_base": f"{site.work}/output", "fixups": fixups, "always": always}
         return [build_step("fetch", recipe, site, **options)]
+
+    def compiler_flags(self, site: Site) -> dict[str, list[str]]:
+        uses = {"c": ("--copt", "--conlyopt"), "c++": ("--copt", "--cxxopt"), "link": ("--linkopt",)}
+        pairs = [flag.partition("=")[::2] for flag in site.flags]
+        return {use: [value for name, value in pairs if name in names] for use, names in uses.items()}
+
+    def graph(self, recipe: Recipe, site: Site) -> Data | None:
+        rule = Path(__file__).with_name("rehearsal.bzl").read_text("utf-8")
+        return build_step("graph", recipe, site, tool="bazel", rule=rule, output_base=f"{site.work}/output")
+
+    def fetched_fixups(self, recipe: Recipe, site: Site) -> dict[str, list[Data]]:
+        found: dict[str, list[Data]] = {}
+        for fixup in (fixup for fixup in recipe["fixups"] if "repository" in fixup):
+            found.setdefault(f"{site.work}/output/external/{fixup['repository']}", []).append(fixup)
+        return found
+
+    def own_memory_mb(self, budget_mb: float, profile: Profile) -> float:
+        return max(first_heap_mb(budget_mb), profile.heap_mb)
 
     def compile_steps(self, recipe: Recipe, site: Site) -> list[Step]:
         read_user_flags(site.flags, recipe["startup_flags"])

@@ -10,6 +10,7 @@ from ..planning.key import digest
 from ..planning.model import Step
 from ..planning.steps import Site
 from ..recipes.recipe_schema import Recipe
+from ..records import Data
 from ..tools.cmake_supply import USUAL_CMAKE
 from .native import (
     ALL_THAT_IS_INSTALLED,
@@ -84,6 +85,14 @@ class CMake(Native):
         }
         configure = configure_step(recipe, site, argv, environment or site.environment, **options)
         return [*[steps.place("private-flags", "configure", texts={private: text})] * bool(secret), configure]
+
+    def compiler_flags(self, site: Site) -> dict[str, list[str]]:
+        given = {found[1]: found[3].split() for flag in site.flags if (found := _DEFINITION.fullmatch(flag))}
+        names = {"c": "CMAKE_C_FLAGS", "c++": "CMAKE_CXX_FLAGS", "link": "CMAKE_EXE_LINKER_FLAGS"}
+        return {use: given.get(names[use], usual) for use, usual in super().compiler_flags(site).items()}
+
+    def graph(self, recipe: Recipe, site: Site) -> Data | None:
+        return {"tool": "ninja", "folder": self.root(site), "chdir": self.root(site), "targets": recipe["targets"]}
 
     def compile_steps(self, recipe: Recipe, site: Site) -> list[Step]:
         argv, limit_mb = ["ninja", *recipe["targets"]], site.builder.memory_limit_mb

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import ClassVar
 
+from ...module_utils.governor.profile import Profile
 from ..planning import steps
 from ..planning.model import Step
 from ..planning.steps import Site, Tools
@@ -21,7 +22,7 @@ class Engine:
     disk_mb, memory_mb = 0, 0
     # What such a tool adds to the source tree cannot be told from what people add.
     writes_into_the_tree = False
-    # Such a tool gets a fresh tree for each key.
+    # Such a tool gets a fresh tree for each key, unless only what follows the compile differs.
     builds_in_the_tree = False
     # The step which, unless it has finished, leaves that tree unfit to go on in.
     spoilt_by = ""
@@ -63,6 +64,24 @@ class Engine:
     def fetch_steps(self, recipe: Recipe, site: Site, always: bool) -> list[Step]:
         """For a tool that downloads, where a fix-up or a mirror needs that done apart from the compile."""
         return []
+
+    def compiler_flags(self, site: Site) -> dict[str, list[str]]:
+        """Those that the recipe gives to every compile of `c` or `c++`, and to every `link`."""
+        names = {"c": "CFLAGS", "c++": "CXXFLAGS", "link": "LDFLAGS"}
+        given = {**site.environment, **dict(flag.split("=", 1) for flag in site.flags if "=" in flag)}
+        return {use: given.get(name, "").split() for use, name in names.items()}
+
+    def graph(self, recipe: Recipe, site: Site) -> Data | None:
+        """For the rehearsal, the `tool` that can tell the build's actions beforehand, and its options."""
+        return None
+
+    def fetched_fixups(self, recipe: Recipe, site: Site) -> dict[str, list[Data]]:
+        """Those outside the source, by their folders."""
+        return {}
+
+    def own_memory_mb(self, budget_mb: float, profile: Profile) -> float:
+        """What the tool and the governor take of a build's memory."""
+        return 60
 
     def compile_steps(self, recipe: Recipe, site: Site) -> list[Step]:
         """The last is named `compile`. Those whose names start with `share` run only when hosts build together."""

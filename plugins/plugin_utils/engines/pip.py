@@ -10,6 +10,7 @@ from ..planning.model import Step
 from ..planning.python_steps import PythonSteps
 from ..planning.steps import Site
 from ..recipes.recipe_schema import Recipe
+from ..records import Data
 from .native import INSTALLED, Native, configure_step, rpath_flag
 
 # setuptools takes what it finds there for finished, though a power cut may have left half of it.
@@ -28,8 +29,8 @@ class Pip(Native):
     builds_in_the_tree = True
 
     def forgets(self, recipe: Recipe) -> bool:
-        """Unless a project has a build tool of its own, an interruption costs all its compiles."""
-        return super().forgets(recipe) or not recipe["configure_command"]
+        """pip compiles and packages in one go, so a fix-up to the packaging would cost all the compiles."""
+        return True
 
     def commands(self, recipe: Recipe, site: Site) -> dict[str, str]:
         return {**super().commands(recipe, site), "rpath": f"-rpath {_NEEDED_LIBRARIES}\n"}
@@ -49,6 +50,15 @@ class Pip(Native):
         argv = [site.interpreter, "-c", script, f"{site.work}/mirror"]
         is_wanted = always and _is_isolated(site)
         return [steps.command("requirements", "pip wheel", argv, site.project, site.environment)] * is_wanted
+
+    def graph(self, recipe: Recipe, site: Site) -> Data | None:
+        """PyTorch's setup.py builds all of its CMake project. Of another, that is not known."""
+        is_known = recipe["shipped"] and recipe["configure_command"]
+        return (
+            {"tool": "ninja", "folder": f"{site.project}/build", "chdir": site.project, "targets": []}
+            if is_known
+            else None
+        )
 
     def compile_steps(self, recipe: Recipe, site: Site) -> list[Step]:
         flags, variables = urls_as_variables(tuple(site.flags))

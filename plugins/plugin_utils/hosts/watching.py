@@ -9,7 +9,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from contextvars import copy_context
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from queue import Empty, Queue
 
 from ansible.errors import AnsibleError
@@ -18,10 +18,13 @@ from ansible.utils.display import Display
 
 from ..records import Problem
 from ..report.progress import progress_line
+from ..report.terminal import printable
 
 # Far cheaper than a module, for the controller and for a board that is short of memory.
 _LOOK = """
 import fcntl, glob, sys
+for journal in glob.glob(sys.argv[1] + "/journal.jsonl"):
+    sys.stdout.write("".join(line for line in open(journal) if '"grade"' in line and '"proved"' not in line))
 for lock in glob.glob(sys.argv[1] + "/running.lock") + glob.glob(sys.argv[1] + "/edgebuild-job/running.lock"):
     try:
         fcntl.flock(open(lock), fcntl.LOCK_SH | fcntl.LOCK_NB)
@@ -47,6 +50,9 @@ class Watch:
     heard_at: float = 0.0
     trouble: str = ""
     shown_at: float = -60.0
+    # The rehearsal's lines in the journal, and those that have been shown.
+    findings: str = ""
+    told: set[str] = field(default_factory=set)
 
     def look(self) -> str:
         """What the host said, or nothing where it could not be asked."""
@@ -55,7 +61,8 @@ class Watch:
             result = self.action._low_level_execute_command(f"{self.python} {argv}")
         except AnsibleError as error:
             result = {"stdout": "", "stderr": str(error)}
-        said = str(result["stdout"]).partition("job ")[2].strip()
+        self.findings, dummy, said = f"\n{result['stdout']}".partition("\njob ")
+        said = said.strip()
         self.trouble = "" if said else str(result["stderr"]).strip() or "The host did not answer."
         if not said:
             self.action._connection.close()
@@ -83,10 +90,22 @@ def wait_for_any(watches: Sequence[Watch], waits: bool = True) -> tuple[list[str
             watch, said = answers.get(timeout=1)
             unheard.discard(watch.host)
             ended += [watch.host] * (said == "ended" and watch.host not in ended)
+            _show_findings(watch)
             _show(watch, said, time.monotonic() - started_at)
         lost = {watch.host: _loss(watch) for watch in watches if _is_lost(watch) and watch.host not in ended}
     is_over.set()
     return ended, lost
+
+
+def _show_findings(watch: Watch) -> None:
+    """At once, since the job may end only tomorrow."""
+    for line in [line for line in watch.findings.splitlines() if line not in watch.told]:
+        watch.told.add(line)
+        with suppress(ValueError, KeyError, TypeError):  # It may be half written, or a login's greeting.
+            finding = json.loads(line)
+            if finding["grade"] != "untried":
+                said = printable(f"[{watch.host}] rehearsal: {finding['grade']}: {finding['text']}")
+                Display().display(said, color=None if finding["grade"] == "estimate" else "bright purple")
 
 
 def _show(watch: Watch, said: str, waited_s: float) -> None:

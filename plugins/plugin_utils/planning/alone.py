@@ -70,7 +70,7 @@ class RolePlanner:
         planner = job.JobPlanner(recipe, board, survey, builder.alone(recipe, survey, variable), tools)
         packages = [*job.system_packages(recipe, board, python), *(cuda.packages if cuda else ())]
         install = self._install(recipe, planner, cuda) if installs else None
-        found = planner.job(digest(key_parts(recipe, board, python)), "tree", cuda.lease if cuda else "")
+        found = planner.job(digest(key_parts(recipe, board, python)), "tree", cuda.lease if cuda else "", test=install)
         tasks = [*_OF_A_JOB, *["cuda"] * bool(cuda), *["install"] * installs]
         tasks += ["cuda_link"] if cuda and (cuda.lease != LINK or survey["cuda_is_swapped"]) else []
         files = ("packages", "cuda", "deliver", "cuda_link", "start", "wait", "install")

@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...module_utils.engines.bazel.remote import check_url
+from ...module_utils.files import read_text
+from ...module_utils.governor.profile import Profile, loads
 from ...module_utils.governor.task import read_memory_limit
 from .. import values
 from ..inventory.settings import store_folder
@@ -53,7 +55,14 @@ def for_the_fleet(
         toolchain=toolchain_of(identity.parts),
         target=target_of(identity.parts),
         store=str(store_folder(variable)),
+        unbuilt=tuple(
+            name for name, entry in recipe["needed"].items() if not (store_folder(variable) / entry).exists()
+        ),
     )
+
+
+def known_profile(builder: Builder) -> Profile:
+    return loads(read_text(builder.profile))
 
 
 def mirror_of(identity: Identity, variable: Variables, is_to_be_made: bool = False) -> tuple[str, str]:

@@ -12,7 +12,7 @@ from ..tools.toolchain import Facts
 from . import host_checks, wording
 from .draft import Draft, DraftBuild, Findings, survey_for
 from .model import Account, Build, HostPlan, Identity, Install, Needs
-from .orders import digest_of
+from .orders import digest_of, only_rehearses
 
 
 def finished_plan(draft: Draft, board: Facts, survey: Facts, findings: Findings) -> HostPlan:
@@ -86,7 +86,9 @@ def _work(build: DraftBuild) -> str:
     work, identity = build.survey.get("work", {}).get(build.identity.name), build.identity
     if not work:
         return "none"
-    if build.job and work["digest"] == digest_of(build.job) and (work["running"] or work["built"]):
+    # Whoever asks for a rehearsal again may have changed the host.
+    is_built = work["built"] and not (build.job and only_rehearses(build.job))
+    if build.job and work["digest"] == digest_of(build.job) and (work["running"] or is_built):
         return "ready"
     if work["running"] and not (work["digest"] or "").startswith("share-"):
         return "busy"

@@ -73,7 +73,10 @@ class FleetPlanner:
 
     def outcome(self, host: str) -> Outcome:
         kinds = {problem.kind for problem in self._problems[host]}
-        return replace(self._news[host], is_passed_over=bool(kinds) and kinds <= {"drift", "no_result"})
+        recipes = tuple(line for line in self.plans[host].lines if line.startswith(("Recipe ", "  ")))
+        return replace(
+            self._news[host], recipes=recipes, is_passed_over=bool(kinds) and kinds <= {"drift", "no_result"}
+        )
 
     def _of_a_misfit(self, plan: HostPlan) -> tuple[Problem, ...]:
         may_build = plan.wish is not False and self.builds

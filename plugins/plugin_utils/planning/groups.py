@@ -10,6 +10,8 @@ from ..rollouts.model import Goal
 from .orders import Share
 
 STAGES = ("prepare", "build", "collect", "install")
+# These playbooks run a job for each group, whatever the store has, and install nothing.
+WITHOUT_A_RESULT = ("mirror", "rehearse")
 # A job with other settings must be met, so that this one is refused.
 _WORK_THAT_COUNTS_MOST = {"ready": 2, "busy": 1}
 
@@ -81,7 +83,7 @@ class Plan:
 
 def stages_for(playbook: str, tags: Collection[str], skipped: Collection[str]) -> tuple[str, ...]:
     """Those that change something, as far as the playbook has them and --tags picks them."""
-    own = {"build": STAGES, "mirror": STAGES[:3], "install": STAGES[3:], "rollback": STAGES[3:], "plan": ()}[playbook]
+    own = {"build": STAGES, "install": STAGES[3:], "rollback": STAGES[3:], "plan": ()}.get(playbook, STAGES[:3])
     return tuple(stage for stage in own if {stage, "all"}.intersection(tags) and stage not in skipped)
 
 

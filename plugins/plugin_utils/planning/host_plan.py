@@ -27,8 +27,8 @@ from .draft import Draft, DraftBuild, role_of, survey_for
 from .file_sharing import sharing_packages
 from .identity import identify
 from .install import install_for
-from .model import Job
 from .needs import like_its_needs
+from .rehearsal import estimate_line
 from .sites import makes_virtualenv
 from .steps import Tools
 
@@ -169,10 +169,10 @@ class Planner:
             install_lines=lines.of_an_installer(),
             feeds_tfjs=bool(install and variable("tfjs_node_path")),
         )
-        planned = None if self.draft.problems else self.attempt(self._job, recipe, found, tools)
-        self.draft.builds.append(replace(found, job=planned))
+        planned = None if self.draft.problems else self.attempt(self._with_job, recipe, found, tools)
+        self.draft.builds.append(planned or found)
 
-    def _job(self, recipe: Recipe, build: DraftBuild, tools: Tools) -> Job:
+    def _with_job(self, recipe: Recipe, build: DraftBuild, tools: Tools) -> DraftBuild:
         place = builder.for_the_fleet(recipe, build.identity, build.survey, self._variable, self._lock, self._goal)
         python = python_for(recipe, build.survey)
         # A host that builds from the mirror may lack what this one has.
@@ -180,7 +180,11 @@ class Planner:
         self._mirrored.update(packages, self.draft.packages, self.draft.install_packages)
         mirrored = tuple(sorted(self._mirrored))
         planner = job.JobPlanner(recipe, self._board, build.survey, place, tools)
-        return planner.job(build.identity.key, self._goal, build.cuda.lease if build.cuda else "", mirrored)
+        # Another user may have other programs and modules, and another's access to the GPU.
+        test = build.install if survey_for(self._survey, "artifacts")["user"] == build.survey["user"] else None
+        planned = planner.job(build.identity.key, self._goal, build.cuda.lease if build.cuda else "", mirrored, test)
+        estimate = estimate_line(builder.known_profile(place), self._board, recipe, place.memory_limit_mb)
+        return replace(build, job=planned, lines=build.lines + [f"  {estimate}"] * bool(estimate))
 
     def _offer_alternatives(self, recipe: Recipe) -> None:
         causes = [error.cause for error in self._chooser.obstacles(recipe)] if recipe["family"] in families() else []

@@ -18,13 +18,15 @@ from ..tools.toolchain import Facts, compiler_packages, python_system_packages
 from . import needs, steps
 from .cuda import supplied_board
 from .disclosure import secrets_of
-from .model import File, Job, Step
+from .key import key_parts, of_the_compile
+from .model import File, Install, Job, Step
 from .python_steps import PythonSteps
+from .rehearsal import Rehearsal
 from .sites import makes_virtualenv, site_for
 from .steps import Builder, Tools
 
-# Where the result goes: it stays in its tree, it is collected, or only the downloads are.
-Goal = Literal["tree", "store", "mirror"]
+# Where the result goes: it stays in its tree, it is collected, only the downloads are, or there is none.
+Goal = Literal["tree", "store", "mirror", "rehearsal"]
 
 _OTHER_ENGINES = " If this is no Bazel project, set `engine` to cmake, make or pip instead."
 _DECOMPRESSORS = {".bz2": ["bzip2"], ".xz": ["xz-utils"], ".zst": ["zstd"]}
@@ -63,24 +65,30 @@ class JobPlanner:
         self.site = replace(site, environment=self._configure) if self._configure and keeps_answers else site
         self._root = self._engine.root(self.site)
         self.python = PythonSteps(fitted, self.site, python, self._root)
+        self._of_the_compile = of_the_compile(key_parts(fitted, board, python))
         self._speech = deepspeech_steps.Speech(fitted, self.site, board["architecture"]) if fitted["speech"] else None
 
-    def job(self, key: str, goal: Goal, lease: str = "", mirror_packages: tuple[str, ...] = ()) -> Job:
-        """What is quick and may fail comes first, and what needs the network before the compile."""
+    def job(
+        self, key: str, goal: Goal, lease: str = "", mirror_packages: tuple[str, ...] = (), test: Install | None = None
+    ) -> Job:
+        """Whatever does not need the compile comes before it. The builder will `test` the result so."""
         recipe, site, builder, speech = self._recipe, self.site, self.site.builder, self._speech
         finishing = self._finishing() if goal == "store" else []
         found = [{**seal, "kind": "recheck", "name": "recheck"} for seal in finishing[-1:]]
-        # A mirror is made before the results that this one needs, so it gets only the downloads.
-        can_configure = goal != "mirror" or not recipe["needed"]
-        found += [*self._from_the_fleet(), *self._sources(key)]
+        # A mirror is made before the results that this one needs, so it gets only the downloads. So may a rehearsal.
+        lacks = {"mirror": tuple(recipe["needed"]), "rehearsal": builder.unbuilt}.get(goal, ())
+        can_configure, rehearsal = not lacks, Rehearsal(recipe, site, self._board, test, goal == "rehearsal")
+        found += [*self._from_the_fleet(), *self._sources(), *[rehearsal.toolchain()] * (goal != "mirror")]
         found += [*needs.steps_for(recipe, site), *self.python.for_the_build()] if can_configure else []
         found += self.python.gather(goal == "mirror") if goal != "tree" else []
-        found += [*site.tools.steps, _unvisited(site.source), *self._configuring(key) * can_configure]
+        found += [*site.tools.steps, _unvisited(site.source), *self._configuring() * can_configure]
         found += self._engine.fetch_steps(recipe, site, goal == "mirror") * can_configure
         if goal == "mirror":
             found += self._engine.mirror_steps(site, key, mirror_packages)
         else:
-            found += self._compiling(key) + finishing
+            found += [_unvisited(speech.tree), *speech.before_the_compile()] if speech else []
+            found.append(rehearsal.rest(found, ", ".join(lacks)))
+            found += self._compiling(key) + finishing if goal != "rehearsal" else []
         python = {"python": f'#!/bin/sh\nexec {shlex.quote(site.interpreter)} "$@"\n'} if site.interpreter else {}
         work = {
             "path": site.work,
@@ -129,17 +137,18 @@ class JobPlanner:
             found.append(steps.step("mirror", "mirror", "unpacking", files=[f"{site.name}-mirror.tar.gz"], **options))
         return found
 
-    def _sources(self, key: str) -> list[Step]:
+    def _sources(self) -> list[Step]:
         recipe, site, engine = self._recipe, self.site, self._engine
         options = {"members": recipe["unpack"], "spoilt_by": engine.spoilt_by}
         options["kept_files"] = f"{site.work}/{kept_files.FOLDER}" if "folder" in recipe["source"] else ""
-        unpack = steps.tree("source", recipe["source"]["name"], site.source, self._id(key), self._fixups(), **options)
+        unpack = steps.tree("source", recipe["source"]["name"], site.source, self._id(), self._fixups(), **options)
         tidy = self._watch("tidy", packaging_job=site.state_dir("package"))
-        return [tidy, unpack, *(self._speech.sources() if self._speech else [])]
+        undo = [steps.step("unpackage", "unpackage", "checking", tree=site.source)] * engine.builds_in_the_tree
+        return [tidy, *undo, unpack, *(self._speech.sources() if self._speech else [])]
 
-    def _configuring(self, key: str) -> list[Step]:
+    def _configuring(self) -> list[Step]:
         recipe, site, engine = self._recipe, self.site, self._engine
-        configuring = engine.configure_steps(recipe, site, self._configure, self._id(key))
+        configuring = engine.configure_steps(recipe, site, self._configure, self._id())
         return [*engine.before_configure(recipe, site), *configuring, self._watch("listing")]
 
     def _compiling(self, key: str) -> list[Step]:
@@ -158,6 +167,8 @@ class JobPlanner:
             options = {"creates": wheels, "inputs": key, "after": after}
             # Such a folder outlasts the key.
             options["clears"] = wheels if self._root != site.project else []
+            listing = steps.step("unpackaged", "unpackaged", "checking", tree=site.source)
+            found += [listing] * self._engine.builds_in_the_tree
             found.append(steps.command("package", "packaging", argv, self._root, site.environment, **options))
         return found
 
@@ -177,8 +188,8 @@ class JobPlanner:
     def _fixups(self) -> list[Step]:
         return [fixup for fixup in self._recipe["fixups"] if "repository" not in fixup]
 
-    def _id(self, key: str) -> str:
-        of_key = [key] if self._engine.builds_in_the_tree else []
+    def _id(self) -> str:
+        of_key = [self._of_the_compile] if self._engine.builds_in_the_tree else []
         of_key += ["without submodules"] * (self._recipe["source"].get("submodules") is False)
         return steps.tree_id(self._recipe["source"], self._recipe["unpack"], self._fixups(), *of_key)
 

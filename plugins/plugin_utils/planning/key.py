@@ -29,6 +29,7 @@ _ONLY_HIDE = ("recipe_files", "needed_secrets")
 _NOT_DECIDING = (*_ONLY_CHOOSE, *_ONLY_CHECK, *_OF_THE_TOOLS, "companions", "description", "disk", "memory")
 _ONLY_WITH_CUDA = ("cuda_flags", "cuda_version", "cuda_toolkit_source", "cuda_options", "cudnn_version", "cudnn_path")
 _MERGED_INTO_OTHERS = ("extra_flags", "python_constraints", "needs", "cudnn")
+_AFTER_THE_COMPILE = ("package_command", "artifacts", "python_requirements", "version")
 _ABOUT_RESOURCES = re.compile(r"--(no)?(remote_|local_|jobs|disk_cache|repository_cache|distdir|bes_)|-j")
 _PROXY = re.compile(r"(?i)(https?|ftp|all|no)_proxy")
 _URL = re.compile(r"\w+://[^\s'\"]+")
@@ -72,6 +73,11 @@ def toolchain_of(parts: Parts) -> str:
 
 def target_of(parts: Parts) -> str:
     return digest([parts.get(name) for name in Target.__annotations__])
+
+
+def of_the_compile(parts: Parts) -> str:
+    """A key without what counts only after the compile."""
+    return digest({name: value for name, value in parts.items() if name not in _AFTER_THE_COMPILE})
 
 
 def pin_of(source: Data | None) -> str:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass
 
+from ...module_utils.jobs.status import REHEARSAL
 from ..records import Data, to_data
 from .key import digest
 from .model import Job, Step
 
 FORMAT = 1
-# Like all that follows the share, this serves only the result.
-_NOT_FOR_A_HELPER = ("gather",)
+# Like all that follows the share, these serve only the result.
+_NOT_FOR_A_HELPER = ("toolchain", "gather", "decoder", "rehearse")
 
 
 @dataclass(frozen=True)
@@ -26,11 +27,16 @@ class Share:
 def digest_of(job: Job) -> str:
     """Tells whether a running job is this one. A bootstrap's flags follow the cores, which a power mode changes.
 
-    What is supplied follows the host's own programs, which the job's packages may have changed.
+    What is supplied follows the host's own programs, which the job's packages may have changed. A rehearsal changes
+    no result.
     """
-    own = [step for step in job.steps if not step["name"].startswith("supply-")]
+    own = [step for step in job.steps if not (step["name"].startswith("supply-") or step.get("rehearses"))]
     steps = [{name: value for name, value in step.items() if name != "bootstrap"} for step in own]
-    return digest([job.key, steps])
+    return REHEARSAL * only_rehearses(job) + digest([job.key, steps])
+
+
+def only_rehearses(job: Job) -> bool:
+    return bool(job.steps and job.steps[-1].get("rehearses"))
 
 
 def order_for(job: Job, share: Share | None = None, proxy: Data | None = None, cache_url: str = "") -> Data:

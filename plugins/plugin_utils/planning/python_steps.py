@@ -12,6 +12,8 @@ from . import needs, steps
 from .model import File, Step
 from .steps import Site
 
+_BEFORE_PIP = ["mirror", "needs", "pip-files"]
+
 
 @dataclass(frozen=True)
 class PythonSteps:
@@ -44,12 +46,12 @@ class PythonSteps:
         if recipe["python_constraints"] or recipe["python_downloads"]:
             texts = {f"{folder}/constraints.txt": "".join(f"{line}\n" for line in recipe["python_constraints"])}
             copies = {f"{folder}/{file.name}": file.name for file in self.files}
-            found.append(steps.place("pip-files", "pip", texts=texts, copies=copies))
+            found.append(steps.place("pip-files", "pip", texts=texts, copies=copies, stands_on=[]))
         if self.site.virtualenv:
             # A wheel may not run with an older numpy than it was built with.
             numpy = [pin for pin in self.site.builder.pins if pin.startswith("numpy==")]
             packages = recipe["python_packages"] + numpy + needs.wheels_for(recipe, self.site)
-            found.append(self._pip("virtualenv", self.site.virtualenv, packages))
+            found.append({**self._pip("virtualenv", self.site.virtualenv, packages), "stands_on": _BEFORE_PIP})
         return found
 
     def gather(self, for_mirror: bool) -> list[Step]:
@@ -57,7 +59,8 @@ class PythonSteps:
         is_needed = makes_wheel(self.recipe) or (for_mirror and self.site.virtualenv)
         if not is_needed or self.site.builder.mirror:
             return []
-        return [self._wheels("gather", "mirror", ["wheel", *self.recipe["python_requirements"]])]
+        step = self._wheels("gather", "mirror", ["wheel", *self.recipe["python_requirements"]])
+        return [{**step, "stands_on": [*_BEFORE_PIP, "virtualenv"], "is_aside": True}]
 
     def for_the_result(self) -> list[Step]:
         wheels = [artifact for artifact in self.recipe["artifacts"] if artifact["files"].endswith(".whl")]

@@ -9,6 +9,7 @@ from collections.abc import Collection, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 
+from ...module_utils.rehearsal.small_programs import GPU_UNUSABLE
 from ..records import Problem
 from ..report.outcome import Outcome
 from ..rollouts.model import Goal
@@ -20,7 +21,7 @@ _PREPARE = ("su", "fetch", "user", "folders", "packages", "swap", "cuda")
 _BUILD = ("deliver", "power", "cuda_link", "start")
 TASKS = (*_PREPARE, *_BUILD, "install", "tfjs", "after_install", "cache", "collect", "stop", "release")
 _MOST_INTERRUPTIONS = 3
-_OF_THE_HOST = ("disk_full",)
+_OF_THE_HOST = ("disk_full", GPU_UNUSABLE)
 
 
 @dataclass(frozen=True)

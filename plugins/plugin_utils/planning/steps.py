@@ -36,6 +36,8 @@ class Builder:
     toolchain: str = ""
     target: str = ""
     store: str = ""
+    # The needed recipes whose results the store lacks so far.
+    unbuilt: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -66,11 +66,18 @@ class Speech:
         unpack = steps.tree("speech", self.files[0].name, self.tree, identifier, fixups)
         return [unpack, steps.place("speech-link", "unpacking", links=links)]
 
+    def before_the_compile(self) -> list[Step]:
+        """The decoder's wheel needs nothing of TensorFlow's, and tries the SWIG that the binding will need too."""
+        folder = self.settings["decoder"]
+        if not folder or deepspeech.decoder_is_target(self.settings):
+            return []
+        decoder = self._make("decoder", folder, ["bindings"], "dist/*.whl", self._wheel)
+        stands_on = ["speech", "speech-link", "virtualenv", "unvisited"]
+        return [{**decoder, "after": ["speech"], "writes_into": self.tree, "stands_on": stands_on, "is_aside": True}]
+
     def linking(self) -> list[Step]:
         """Variables go on make's command line: the Makefiles ignore most of them in the environment."""
         settings, site, is_cuda = self.settings, self.site, self.recipe["cuda"]
-        # With a bin/swig in SWIG_ROOT, no x86-64 SWIG is downloaded. /usr would put the system's python first on PATH.
-        wheel = {"SWIG_ROOT": site.work, "PYTHON_PLATFORM_NAME": f"--plat-name linux_{self.architecture}"}
         # Upstream links SoX statically, or from a build of its own.
         sox = {"SOX_CFLAGS": "", "SOX_LDFLAGS": "-lsox"}
         cuda = _cuda_libraries(self.architecture) if is_cuda else {}
@@ -84,7 +91,11 @@ class Speech:
             self._make("client", ".", ["--always-make", client], client, sox | linking),
             # Without the clean, the wheel would keep the library of an earlier build.
             self._make(
-                "bindings", settings["bindings"], ["bindings-clean", "bindings"], "dist/*.whl", wheel | cuda | project
+                "bindings",
+                settings["bindings"],
+                ["bindings-clean", "bindings"],
+                "dist/*.whl",
+                self._wheel | cuda | project,
             ),
         ]
         if deepspeech.decoder_is_target(settings):
@@ -92,10 +103,12 @@ class Speech:
             apart = ["--platform_suffix=decoder", f"--symlink_prefix={deepspeech.DECODER_LINKS}"]
             flags = [*settings["decoder_flags"], *apart]
             found.append(build_step("decoder", self.recipe, site, targets=[settings["decoder"]], flags=flags))
-        elif settings["decoder"]:
-            decoder = self._make("decoder", settings["decoder"], ["bindings"], "dist/*.whl", wheel)
-            found.append({**decoder, "after": ["speech"]})
         return found
+
+    @property
+    def _wheel(self) -> Data:
+        """With a bin/swig in SWIG_ROOT, no x86-64 SWIG is downloaded. /usr would put its python first on PATH."""
+        return {"SWIG_ROOT": self.site.work, "PYTHON_PLATFORM_NAME": f"--plat-name linux_{self.architecture}"}
 
     def _make(self, name: str, folder: str, goals: list[str], creates: str, variables: Data) -> Step:
         site, gcc = self.site, self.site.environment.get("CC")

@@ -12,6 +12,7 @@ from pathlib import Path
 from ...module_utils.errors import FleetError
 
 SHIPPED = Path(__file__).resolve().parents[3] / "recipes" / "smoke_tests"
+_SHELL = re.compile(r"#!.*[/ ]((?:ba|da)?sh)\b(?: +(-\w+))?")
 _LARGEST_SCRIPT = 1 << 20
 # The result's own programs come first on PATH, so that no other copy is tested.
 _RUNNER = """import os, subprocess, sys
@@ -40,11 +41,17 @@ def located(reference: str, folders: Sequence[Path], where: str = "") -> str:
 def as_script(test: str) -> str:
     """Of what `located` gave. A script is Python, unless its first line names a shell."""
     text = _script_at(Path(test)) if test.startswith("/") else None
-    shell = re.match(r"#!.*[/ ]((?:ba|da)?sh)\b(?: +(-\w+))?", text or "")
+    shell = _SHELL.match(text or "")
     if not test or (text is not None and not shell):
         return text or ""
     words = [word for word in shell.groups() if word] if shell else ["sh", "-e"]
     return _RUNNER.format(text=(text or test).encode(), shell=words)
+
+
+def shell_text(test: str) -> str:
+    """What a shell will run, without its comments; or "" for a Python script."""
+    text = _script_at(Path(test)) if test.startswith("/") else None
+    return test if text is None else re.sub(r"(?m)^\s*#.*", "", text) + "\n" if _SHELL.match(text) else ""
 
 
 def _script_at(path: Path) -> str | None:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import jinja2
 
-from ...module_utils.files import write_atomically
+from ...module_utils.files import read_text, write_atomically
 from ...module_utils.sizes import format_size
 from ..planning.wording import some_of
 from . import chart, views
@@ -21,15 +21,26 @@ from .progress import duration
 FORMAT = 1
 
 
-def write_report(run: Run, folder: Path) -> Path:
-    """The page's path. The JSON file is beside it."""
+def new_stem(run: Run, folder: Path) -> str:
+    """For the files of one report."""
     folder.mkdir(parents=True, exist_ok=True)
     start = folder / f"{re.sub(r'[-:]', '', run.started_at[:19])}-{run.playbook}"
     stems = (f"{start}-{number}" for number in count(os.getpid()))
-    stem = next(stem for stem in stems if not any(os.path.lexists(stem + suffix) for suffix in (".json", ".html")))
+    return next(stem for stem in stems if not any(os.path.lexists(stem + end) for end in (".json", ".html", ".txt")))
+
+
+def write_report(run: Run, stem: str) -> Path:
+    """The page's path. The JSON file is beside it."""
     write_atomically(f"{stem}.json", json.dumps({"format": FORMAT, **vars(run)}, default=vars) + "\n")
     write_atomically(f"{stem}.html", page(run))
     return Path(f"{stem}.html")
+
+
+def collection_version() -> str:
+    """An installed collection has a manifest in place of its galaxy.yml."""
+    top = Path(__file__).resolve().parents[3]
+    texts = [read_text(str(top / name)) or "" for name in ("galaxy.yml", "MANIFEST.json")]
+    return "".join(re.findall(r'(?m)^\s*"?version"?: *"?([\w.+-]+)', "\n".join(texts))[:1])
 
 
 def page(run: Run) -> str:

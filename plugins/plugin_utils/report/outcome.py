@@ -11,7 +11,10 @@ from ...module_utils.diagnosis.engine import diagnose
 from ..downloads.sources import redact
 from ..records import Data, Problem
 
-BOARD_FACTS = ("model", "architecture", "cores", "memory_mb", "l4t", "cuda", "glibc")
+BOARD_FACTS = (
+    *("model", "architecture", "cores", "memory_mb", "swap_mb", "compute_capability"),
+    *("distribution", "l4t", "cuda", "cudnn", "gcc", "glibc"),
+)
 _LAST_LINES = 8
 _UNREACHABLE = (
     ("permission denied", "Check ansible_user. For a board that has only a password, run enroll.yml --ask-pass first."),
@@ -27,6 +30,8 @@ class Outcome:
     name: str = ""
     board: Data = field(default_factory=dict)
     groups: tuple[str, ...] = ()
+    # What the plan says of its recipes.
+    recipes: tuple[str, ...] = ()
     # build, help, stop, or start for a job that the run has not waited for.
     duty: str = ""
     # The next three go by recipe: the version that it runs; the one that it is to get, if any; and what was done.

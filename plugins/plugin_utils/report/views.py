@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
 from ...module_utils.sizes import format_size
+from ..planning.groups import WITHOUT_A_RESULT
 from ..records import Problem
 from .outcome import Outcome, Run, problem_in
 from .progress import duration, progress_words
 
 HEADINGS = ("Host", "Board", "Group", "State")
 INSTALLING = ("build", "install", "rollback")
-_OF_OTHERS = ("halted", "no_result")
+_GRADES = {"proved": "Proved", "untried": "Not tried", "warning": "Warning", "estimate": "Estimate"}
+OF_OTHERS = ("halted", "no_result")
 
 
 def rows(run: Run) -> list[tuple[str, ...]]:
@@ -31,7 +34,7 @@ def board_words(host: Outcome) -> str:
 def state_of(run: Run, host: Outcome) -> str:
     if run.playbook not in (*INSTALLING, "plan"):
         return ""
-    is_blameless = host.is_passed_over or (host.failures and all(one.kind in _OF_OTHERS for one in host.failures))
+    is_blameless = host.is_passed_over or (host.failures and all(one.kind in OF_OTHERS for one in host.failures))
     if host.outcome == "failed" and not is_blameless:
         return "failed"
     if run.check or run.playbook == "plan":
@@ -50,7 +53,8 @@ def state_words(run: Run, host: Outcome) -> str:
     words += ["helped to build"] * (host.duty == "help")
     words += ["building; the same command collects the result"] * (host.duty == "start")
     words += ["its job was stopped"] * (host.duty == "stop")
-    words += [_version_words(run, host, name) for name in {**host.installed, **host.planned}]
+    names = {} if run.playbook in WITHOUT_A_RESULT else {**host.installed, **host.planned}
+    words += [_version_words(run, host, name) for name in names]
     return "; ".join([*words, *dict.fromkeys(host.remarks)]) or ("idle" if run.playbook == "status" else "ok")
 
 
@@ -63,6 +67,12 @@ def _version_words(run: Run, host: Outcome, name: str) -> str:
     return ", ".join(
         filter(None, [*words, host.done.get(name), "held" * is_held, "untested" * (name in host.untested)])
     )
+
+
+def findings(job: dict[str, Any], grades: Collection[str] = tuple(_GRADES)) -> list[str]:
+    """Of its rehearsal. The problems are among the failures."""
+    found = job.get("rehearsal", [])
+    return [f"{_GRADES[grade]}: {text}" for grade in _GRADES if grade in grades for own, text in found if own == grade]
 
 
 def failures(run: Run) -> list[tuple[list[str], Problem]]:
@@ -90,5 +100,6 @@ def _job_words(job: dict[str, Any]) -> str:
     if job["outcome"] == "running":
         return f"{job['name']}: {progress_words(job['progress']) if job['progress'] else 'starting'}"
     if job["outcome"] == "built":
-        return f"{job['name']} took {duration(job['elapsed_s'])}"
+        took = "was rehearsed in" if job.get("only_rehearses") else "took"
+        return f"{job['name']} {took} {duration(job['elapsed_s'])}"
     return f"{job['name']} {'failed' if job['outcome'] == 'failed' else 'was ' + job['outcome']}"

@@ -88,7 +88,7 @@ class Shelf:
 
 
 class Mirror(Shelf):
-    """mirror.yml gathers anew whatever there is."""
+    """mirror.yml and rehearse.yml do their work anew, whatever there is."""
 
     def __init__(self, places: dict[str, str]) -> None:
         """By build key."""

@@ -9,7 +9,7 @@ import struct
 
 from ...diagnosis.engine import diagnose
 from ...governor import policy
-from ...governor.failures import EXIT_KILLED, MOST_FRUITLESS_PASSES, does_not_fit, failure
+from ...governor.failures import EXIT_KILLED, MOST_FRUITLESS_PASSES, does_not_fit, failure, with_more
 from . import action_cache, closing, dialect, install_base, pacing, remote
 from .bazel_output import BazelOutput, label_in
 from .private_flags import PrivateFlags
@@ -41,16 +41,18 @@ _WERE_EVICTED = "were evicted for lack of memory"
 def run(supervisor, request, services):
     # type: (Supervisor, Dict[str, Any], Dict[str, str]) -> Dict[str, Any]
     """`services` has the URLs of remote_cache and remote_executor. They do not change what is built."""
-    if action_cache.restore(supervisor.state):
-        supervisor.note("the last run was cut off, so Bazel's record of finished actions is that of its checkpoint")
     with supervisor.learning():
-        return _Build(supervisor, request, services).run()
+        return {"changed": Build(supervisor, request, services).run(request["targets"], [])}
 
 
-class _Build:
-    def __init__(self, supervisor, request, services):
-        # type: (Supervisor, Dict[str, Any], Dict[str, str]) -> None
-        self._services = services
+class Build:
+    def __init__(self, supervisor, request, services, rehearses=False):
+        # type: (Supervisor, Dict[str, Any], Dict[str, str], bool) -> None
+        """One that `rehearses` goes on after an error to hear of the others, and its passes are not the build's."""
+        if action_cache.restore(supervisor.state):
+            supervisor.note("the last run was cut off, so Bazel's record of finished actions is that of its checkpoint")
+        self._services, self._rehearses = services, rehearses
+        self._version = ()  # type: Tuple[int, ...]
         self._supervisor = supervisor
         self._profile = supervisor.profile
         self._request = request
@@ -70,16 +72,22 @@ class _Build:
         self._restarts = 0
         self._output = BazelOutput()
 
-    def run(self):
-        # type: () -> Dict[str, Any]
-        version = self._read_version()
+    def version(self):
+        # type: () -> Tuple[int, ...]
+        self._version = self._version or self._read_version()
+        return self._version
+
+    def run(self, targets, flags):
+        # type: (List[str], List[str]) -> bool
+        """Says whether any action ran. The server stays for the next call."""
+        version = self.version()
         if version >= _FIRST_TO_LOOK_AHEAD and self._supervisor.has_hooked_server():
             self._look_ahead = policy.look_ahead(self._supervisor.sample())
         reason, ran_actions, fruitless, number = "first pass", False, 0, 0  # type: Optional[str], bool, int, int
         while reason:
             number += 1
             finished_before = self._profile.finished
-            limits = self._start_pass(version, number, reason)
+            limits = self._start_pass(targets, flags, number, reason)
             try:
                 reason = self._govern_pass(limits) or self._judge_pass(limits)
             finally:
@@ -90,7 +98,7 @@ class _Build:
             if reason and fruitless >= MOST_FRUITLESS_PASSES:
                 cause = "%d passes in a row finished no action; in the last, %s." % (fruitless, reason)
                 raise failure(cause, self._output.diagnosis())
-        return {"changed": ran_actions}
+        return ran_actions
 
     def _start(self, startup_flags, arguments, targets=None):
         # type: (List[str], List[str], Optional[List[str]]) -> None
@@ -146,18 +154,23 @@ class _Build:
             pass
         return True
 
-    def _start_pass(self, version, number, reason):
-        # type: (Tuple[int, ...], int, str) -> Limits
+    def _start_pass(self, targets, more_flags, number, reason):
+        # type: (List[str], List[str], int, str) -> Limits
+        version = self.version()
         self._redoing = reason.endswith((_WERE_EVICTED, pacing.EVICTED_COULD_RUN))
         limits = self._wanted_limits(self._supervisor.sample())
         flags = dialect.resource_flags(version, limits)
-        began_s = self._supervisor.record("pass", jobs=limits.jobs, flags=flags, heap_mb=limits.heap_mb, reason=reason)
-        self._supervisor.note("pass %d (%s): %s" % (number, reason, " ".join(flags)))
-        self._supervisor.progress.update(stage="pass %d" % number, pass_began_s=began_s)
+        if self._rehearses:
+            self._supervisor.progress.update(stage="running")
+        else:
+            fields = {"jobs": limits.jobs, "flags": flags, "heap_mb": limits.heap_mb, "reason": reason}
+            began_s = self._supervisor.record("pass", **fields)
+            self._supervisor.note("pass %d (%s): %s" % (number, reason, " ".join(flags)))
+            self._supervisor.progress.update(stage="pass %d" % number, pass_began_s=began_s)
         private = PrivateFlags(self._supervisor.state.private_flags, self._supervisor.log.secrets)
         groups = [self._remote_flags(version), self._user.flags]
         startup_flags, given = private.command(version, self._request["workspace"], self._user.startup_flags, groups)
-        self._start(startup_flags, ["build"] + given + dialect.REPORTING_FLAGS + flags, self._request["targets"])
+        self._start(startup_flags, ["build"] + given + dialect.REPORTING_FLAGS + flags + more_flags, targets)
         return limits
 
     def _remote_flags(self, version):
@@ -195,7 +208,8 @@ class _Build:
                 heard_at = sample.time
             elif sample.time > heard_at + _OUTPUT_PAUSE_S:
                 self._output.finish_message()
-            if self._output.real_error or self._kills_by_others() >= min(_MOST_KILLS_BY_OTHERS, limits.jobs):
+            is_lost = self._output.real_error and not self._rehearses
+            if is_lost or self._kills_by_others() >= min(_MOST_KILLS_BY_OTHERS, limits.jobs):
                 self._supervisor.interrupt()
                 return self._judge_pass(limits)
             reason = rule.reason(sample, decision, self._profile, self._wanted_limits(sample), self._supervisor.evicted)
@@ -218,7 +232,9 @@ class _Build:
         if self._ran_out_of_heap():
             return self._raise_heap()
         if output.real_error:
-            raise failure("The build failed.", naming_target(output.diagnosis(), output.real_error))
+            errors = output.real_errors if self._rehearses else [output.real_error]
+            found = [failure("The build failed.", naming_target(output.diagnosis(one), one)) for one in errors]
+            raise with_more(found) if self._rehearses else found[0]
         if self._kills_by_others():
             return self._lower_jobs(limits)
         if self._supervisor.evicted:

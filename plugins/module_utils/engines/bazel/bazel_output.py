@@ -14,6 +14,7 @@ if MYPY:
     from typing import Any, Deque, Dict, List, Optional  # noqa: F401
 
 _MOST_LINES = 200
+_MOST_ERRORS = 20
 # The hook puts itself back.
 _ABOUT_THE_HOOK = "WARNING: ignoring LD_PRELOAD in environment."
 # Without a terminal, the oldest releases start progress and information with "____".
@@ -44,10 +45,15 @@ class BazelOutput:
         self.killed = []  # type: List[List[str]]
         # of actions whose compiler or linker ran out of memory,
         self.starved = []  # type: List[List[str]]
-        # and the first that has nothing to do with memory.
-        self.real_error = None  # type: Optional[List[str]]
+        # and of those that have nothing to do with memory, without the ones that only follow from another.
+        self.real_errors = []  # type: List[List[str]]
         self.tail = deque(maxlen=_MOST_LINES)  # type: Deque[str]
         self._error = []  # type: List[str]
+
+    @property
+    def real_error(self):
+        # type: () -> Optional[List[str]]
+        return self.real_errors[0] if self.real_errors else None
 
     def feed(self, line):
         # type: (str) -> None
@@ -81,13 +87,23 @@ class BazelOutput:
             error = list(self.tail)[-10:] + error
         if diagnose(error)["kind"] in ("compiler_oom", "linker_oom", "address_space_32bit"):
             self.starved.append(error)
-        elif self.real_error is None and (_EXITED.search(status) or not (self.killed or self.starved)):
-            self.real_error = error
+        elif (_EXITED.search(status) or not (self.killed or self.starved)) and self._is_news(error, status):
+            self.real_errors.append(error)
 
-    def diagnosis(self):
-        # type: () -> Dict[str, Any]
+    def _is_news(self, error, status):
+        # type: (List[str], str) -> bool
+        """Bazel repeats an error of the analysis for each rule that it affects."""
+        if not self.real_errors or len(self.real_errors) >= _MOST_ERRORS:
+            return not self.real_errors
+        if _EXITED.search(status) or error[0].startswith("ERROR: Skipping"):
+            return True
+        kinds = ["unknown"] + [diagnose(known)["kind"] for known in self.real_errors]
+        return diagnose(error)["kind"] not in kinds
+
+    def diagnosis(self, error=None):
+        # type: (Optional[List[str]]) -> Dict[str, Any]
         """Of a failure that was no memory death of an action."""
-        lines = self.real_error or list(self.tail)
+        lines = error or self.real_error or list(self.tail)
         found = diagnose(lines)
         return dict(
             found, evidence=found["evidence"] or lines[:5] if self.real_error else found["evidence"] or lines[-5:]

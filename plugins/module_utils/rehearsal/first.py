@@ -1,0 +1,61 @@
+"""Runs first the actions that are most likely to fail. All of them are the build's own, so their work is kept."""
+
+from __future__ import absolute_import, division, print_function
+
+import os
+
+from ..errors import FleetError
+from . import picks
+from .findings import each_of
+
+MYPY = False
+if MYPY:
+    from typing import List, Set  # noqa: F401
+
+    from .findings import Findings  # noqa: F401
+    from .graph import Action, Graph  # noqa: F401
+    from .picks import Wish  # noqa: F401
+
+_MOST_NAMES = 6
+
+
+def run(findings, graph, urgent, least):
+    # type: (Findings, Graph, List[Wish], int) -> Set[str]
+    """Gives the outputs that the tool was asked for. Even a small build may spend `least` compiles."""
+    compiles = graph.compiles
+    budget, most = (max(least, int(share * len(compiles))) for share in (picks.FIRST_SHARE, picks.SECOND_SHARE))
+    if not budget:
+        findings.untried("Single actions, since the build has only %d compiles." % len(compiles))
+        return set()
+    wishes = urgent + picks.of_each_kind(graph.actions, _size_of) + picks.samples(compiles, _size_of)
+    costs = graph.costs(sorted({action.output for wish in wishes for action in wish.candidates}))
+    asked, paid = set(), set()  # type: Set[str], Set[str]
+    for allowed, is_second in ((budget, False), (most, True)):
+        chosen, paid = picks.choose([wish for wish in wishes if wish.is_urgent or not is_second], costs, paid, allowed)
+        wishes = [wish for wish in wishes if not any(wish is one for one, dummy in chosen)]
+        outputs = {action.output for dummy, action in chosen} - asked
+        asked |= outputs
+        try:
+            if outputs:
+                graph.build(sorted(outputs))
+        except FleetError as error:
+            for one in each_of(error):
+                findings.found(one)
+            return asked
+        if any(wish.what for wish, dummy in chosen):
+            said = "%d of the build's %d compiles have run, and these work: %s."
+            findings.proved(said % (len(paid), len(compiles), _listed([wish for wish, dummy in chosen])))
+    if any(wish.what for wish in wishes):
+        findings.untried("These need too much of the build before them: %s." % _listed(wishes))
+    return asked
+
+
+def _listed(wishes):
+    # type: (List[Wish]) -> str
+    names = [wish.what for wish in wishes if wish.what]
+    return "; ".join(names[:_MOST_NAMES] + ["and %d more" % (len(names) - _MOST_NAMES)] * (len(names) > _MOST_NAMES))
+
+
+def _size_of(action):
+    # type: (Action) -> int
+    return os.path.getsize(action.source) if os.path.isfile(action.source) else 0

@@ -1,0 +1,132 @@
+"""Checks for the programs and the Python modules that packaging and the smoke test will need."""
+
+from __future__ import absolute_import, division, print_function
+
+import os
+import sys
+import zipfile
+
+from .. import programs
+from ..errors import FleetError
+from ..files import expand, read_text
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, Iterator, List, Set, Tuple  # noqa: F401
+
+    from .findings import Findings  # noqa: F401
+    from .products import Products  # noqa: F401
+    from .trial import Trial  # noqa: F401
+
+    # See plugin_utils/planning/wants.py.
+    Want = Dict[str, Any]
+    # What is missing, the remedy, and whether that is sure.
+    Lack = Tuple[str, str, bool]
+
+# Run by the Python in question, on a script that comes as its input. It imports nothing of the script's.
+_EXAMINE = """
+import ast, sys
+try:
+    from importlib.util import find_spec as find
+except ImportError:
+    from pkgutil import find_loader as find
+try:
+    body = ast.parse(getattr(sys.stdin, "buffer", sys.stdin).read()).body
+except SyntaxError as error:
+    sys.exit("syntax line %s: %s" % (error.lineno, error.msg))
+place = "first"
+for number, node in enumerate(body):
+    if isinstance(node, ast.Import) or isinstance(node, ast.ImportFrom) and not node.level:
+        for name in [one.name for one in node.names] if isinstance(node, ast.Import) else [node.module]:
+            if name.split(".")[0] not in sys.modules and not find(name.split(".")[0]):
+                print(place + " " + name.split(".")[0])
+    elif number or not isinstance(node, ast.Expr):
+        place = "later"
+"""
+_MAKES_WHEELS = """
+try:
+    import setuptools.command.bdist_wheel
+except ImportError:
+    import setuptools, wheel
+"""
+# No build makes these, whatever its files are called.
+_TOOLS = ("auditwheel", "build", "Cython", "numpy", "packaging", "pip", "setuptools", "wheel")
+_CORRECT_IT = "Correct the script. It must suit the host's Python."
+_GIVE_PROGRAM = "Add its package to the recipe's `packages`, or correct the name."
+_GIVE_MODULE = "Add its package to the recipe's `python_packages`, or correct the name."
+_GIVE_TO_THE_TEST = "Add its package to artifacts_system_packages, or correct the recipe's `smoke_test`."
+
+
+def check(findings, trial, later, products):
+    # type: (Findings, Trial, Dict[str, Any], Products) -> None
+    """`later` is one step's `wants`, with `who` it is and the `folder` in which it runs."""
+    lacks = [
+        (what, remedy, is_sure and (want["is_sure"] or (remedy == _CORRECT_IT and later["is_a_test"])))
+        for want in later["wants"]
+        for what, remedy, is_sure in _CHECKS[want["kind"]](want, trial, later, products)
+    ]
+    for what, remedy, is_sure in lacks:
+        remedy = _GIVE_TO_THE_TEST if later["is_a_test"] and remedy in (_GIVE_PROGRAM, _GIVE_MODULE) else remedy
+        findings.found(FleetError("%s %s." % (later["who"], what), remedy), is_sure)
+    if not lacks:
+        findings.proved(
+            "%s has the programs and Python modules that it names, or the build may make them." % later["who"]
+        )
+
+
+def _program(want, trial, later, products):
+    # type: (Want, Trial, Dict[str, Any], Products) -> Iterator[Lack]
+    name = want["name"]
+    if "/" in name:
+        is_there = os.path.exists(os.path.join(later["folder"], name))
+    else:
+        # A smoke test has the login's PATH.
+        is_there = bool(
+            programs.locate(name, trial.environment["PATH"]) or later["is_a_test"] and programs.locate(name)
+        )
+    if not (is_there or products.may_appear(os.path.basename(name))):
+        is_foreign = not later["is_a_test"] and ("/" not in name or name.startswith("/usr/"))
+        if is_foreign or products.graph:
+            yield "needs the program %s, which is not there" % name, _GIVE_PROGRAM, is_foreign or products.is_closed
+
+
+def _script(want, trial, later, products):
+    # type: (Want, Trial, Dict[str, Any], Products) -> Iterator[Lack]
+    name = want["name"]
+    if not (os.path.exists(os.path.join(later["folder"], name)) or products.may_appear(os.path.basename(name))):
+        yield "needs the script %s, which is not there" % name, "Correct its path.", products.is_closed
+
+
+def _wheel(want, trial, later, products):
+    # type: (Want, Trial, Dict[str, Any], Products) -> Iterator[Lack]
+    if trial.ask([want["python"], "-c", _MAKES_WHEELS]).status == 1:
+        yield "needs the Python modules setuptools and wheel, which are not both there", _GIVE_MODULE, False
+
+
+def _python(want, trial, later, products):
+    # type: (Want, Trial, Dict[str, Any], Products) -> Iterator[Lack]
+    path = os.path.join(later["folder"], want["path"])
+    text = want["text"] or (read_text(path) if os.path.isfile(path) else "") or ""
+    folder = os.path.dirname(path) if want["path"] and text else later["folder"] or None
+    ending = trial.ask([want["python"] or sys.executable, "-c", _EXAMINE], folder, answer=text)
+    if ending.errors.startswith("syntax "):
+        what = "has a script that its Python cannot read (%s)" % ending.errors[len("syntax ") :].strip()
+        yield what, _CORRECT_IT, True
+    for place, name in sorted({tuple(line.split()) for line in ending.output.splitlines() if line.count(" ") == 1}):
+        is_a_tool = name in _TOOLS and not later["wheels"]
+        if is_a_tool or not (products.may_appear(name) or name in _modules_in(later["wheels"])):
+            is_sure = place == "first" and (is_a_tool or products.is_closed)
+            if is_sure or "sys.path" not in text:
+                yield "needs the Python module %s, which is not there" % name, _GIVE_MODULE, is_sure
+
+
+def _modules_in(folder):
+    # type: (str) -> Set[str]
+    names = []  # type: List[str]
+    for path in filter(zipfile.is_zipfile, expand(folder, "*.whl") if folder else []):
+        with zipfile.ZipFile(path) as wheel:
+            names += wheel.namelist()
+    return {name.partition("/")[0].partition(".")[0] for name in names}
+
+
+_CHECKS = {"program": _program, "script": _script, "wheel": _wheel, "python": _python}

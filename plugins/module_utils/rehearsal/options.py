@@ -1,0 +1,130 @@
+"""Tries each set of options that the graph gives a compiler or a linker, on a program with nothing in it."""
+
+from __future__ import absolute_import, division, print_function
+
+import os
+import re
+from collections import OrderedDict
+
+from ..governor.command_lines import COMPILERS, program_of
+from ..paths import is_within
+from .graph import COMPILE, LINK
+
+MYPY = False
+if MYPY:
+    from typing import Any, Callable, Dict, List, Tuple  # noqa: F401
+
+    from ..errors import FleetError  # noqa: F401
+    from .graph import Action, Graph  # noqa: F401
+    from .trial import Trial  # noqa: F401
+
+    # An action, how its trial failed, and whether the action itself must fail so.
+    Doubt = Tuple[Action, FleetError, bool]
+
+_MOST_SETS = 120
+_WITH_A_FILE = (
+    "-o",
+    "-MF",
+    "-MT",
+    "-MQ",
+    "-I",
+    "-D",
+    "-U",
+    "-include",
+    "-imacros",
+    "-isystem",
+    "-iquote",
+    "-idirafter",
+)
+_ABOUT_FILES = re.compile(r"-[IDU]|-M[MDPG]*$|-frandom-seed|-f\w+-prefix-map|-c$|-Winvalid-pch|-(isystem|iquote)")
+_FOR_ANY_LINK = re.compile(
+    r"-[lLB].|-m(?!llvm)|-fuse-ld=|--(sysroot|target)=|-specs=|-(static.*|pthread|shared|nostd\w+|stdlib=.*|fopenmp)$"
+    r"|-fsanitize=|-Wl,-[lL][^,]+$|-Wl,-B(static|dynamic)$|-Wl,--[a-z-]+$"
+)
+# Their value is the next word, which is left out.
+_BEFORE_A_VALUE = re.compile(
+    r"-Wl,--(.*script|dynamic-list|rpath.*|soname|library.*|wrap|undefined|entry|exclude-libs)$"
+)
+_REFUSED = re.compile(
+    r"unrecognized (command.line )?option|unknown (option|argument|value)|bad value|invalid (feature modifier|value)"
+    r"|unsupported (gnu version|gpu architecture|option)",
+    re.I,
+)
+_NO_LIBRARY = re.compile(r"(?:cannot find|unable to find library) -l")
+
+
+def doubts(graph, trial, compiler, work):
+    # type: (Graph, Trial, str, str) -> Tuple[int, List[Doubt]]
+    """How many sets were tried, and those that failed. `compiler` stands in where a link's command is hidden."""
+    made = {os.path.basename(path).partition(".")[0] for path in graph.outputs}
+    compiles = _distinct(graph.actions, COMPILE, _of_a_compile)
+    links = _distinct(graph.actions, LINK, lambda action: _of_a_link(action, made, compiler))
+    found = []  # type: List[Doubt]
+    for argv, action in compiles.items():
+        source = trial.write("empty" + os.path.splitext(action.source)[1], "")
+        error = trial.run(list(argv) + ["-c", source, "-o", source + ".o"], graph.folder, action.environment)
+        if error:
+            cause = "The compiler refuses the options of %s." % _shown(action.source, work)
+            found.append((action, error.because(cause), bool(_REFUSED.search(error.said))))
+    source = trial.write("main.c", "int main(void) { return 0; }\n")
+    if links and not trial.run([compiler, "-x", "c", "-fPIC", "-c", source, "-o", source + ".o"]):
+        for argv, action in links.items():
+            words = [argv[0], source + ".o", "-o", source + ".out"] + list(argv[1:])
+            error = trial.run(words, graph.folder, action.environment)
+            if error and (_NO_LIBRARY.search(error.said) or _REFUSED.search(error.said)):
+                folders = [os.path.join(graph.folder, word[2:]) for word in argv if word.startswith("-L")]
+                may_come = graph.is_open and any(is_within(folder, work) for folder in folders)
+                cause = "The link of %s cannot succeed." % os.path.basename(action.output)
+                is_sure = bool(action.argv[0]) and not may_come
+                found.append((action, error.because(cause if is_sure else cause.replace("cannot", "may not")), is_sure))
+    return len(compiles) + len(links), found
+
+
+def _distinct(actions, role, argv_of):
+    # type: (List[Action], str, Callable[[Action], List[str]]) -> Dict[Any, Action]
+    found = OrderedDict()  # type: Dict[Any, Action]
+    for action in actions:
+        argv = tuple(argv_of(action)) if action.role == role else ()
+        if argv and len(found) < _MOST_SETS:
+            found.setdefault(argv, action)
+    return found
+
+
+def _of_a_compile(action):
+    # type: (Action) -> List[str]
+    """nvcc takes seconds even over nothing, and a real compile of each kind tells as much."""
+    argv, name = action.argv, os.path.basename(action.source)
+    if not (_is_a_driver(argv[0]) and re.search(r"\.(c|cc|cpp|cxx)$", name)) or {"cuda", "-Xclang"} & set(argv):
+        return []
+    return argv[:1] + [
+        word
+        for before, word in zip(argv, argv[1:])
+        if not (before in _WITH_A_FILE or word in _WITH_A_FILE or _ABOUT_FILES.match(word) or word.endswith(name))
+    ]
+
+
+def _of_a_link(action, made, compiler):
+    # type: (Action, Any, str) -> List[str]
+    """Without the libraries that the build makes."""
+    if action.argv[0] and not _is_a_driver(action.argv[0]):
+        return []
+    words = re.sub(r"\0(?:-Xlinker\0)?(-[lLB])\0(?:-Xlinker\0)?", "\0\\1", "\0".join(action.argv)).split("\0")
+    kept = [
+        word
+        for before, word in zip(words, words[1:])
+        if _FOR_ANY_LINK.match(word) and not _BEFORE_A_VALUE.match(word) and before != "-Xlinker"
+    ]
+    own = {prefix + name[3:] for name in made if name.startswith("lib") for prefix in ("-l", "-l:lib", "-Wl,-l")}
+    kept = [word for word in kept if word.partition(".")[0] not in own]
+    return [action.argv[0] or compiler] + kept if kept else []
+
+
+def _is_a_driver(program):
+    # type: (str) -> bool
+    name = program_of(program)
+    return name.endswith(("is_not_gcc", "cc_wrapper.sh")) or (name in COMPILERS and not re.match("nvcc|m?o?ld", name))
+
+
+def _shown(path, work):
+    # type: (str, str) -> str
+    return re.sub(r"^%s/(source|output)/" % re.escape(work), "", path)

@@ -1,0 +1,46 @@
+"""rehearse.yml passes the real builds that are known to work, with no warning."""
+
+import lab
+import pytest
+from lab import bazels, tensorflow_framework, tflite
+from support import terminal, whole
+
+pytestmark = pytest.mark.slow
+
+
+def rehearse(host, **variables):
+    told = terminal.run("rehearse", [host], **variables).partition("\nFLEET ")[2]
+    print(told)
+    assert "Warning:" not in told
+    assert "compiles have run, and these work" in told
+    return told
+
+
+@pytest.mark.parametrize("name", whole.CASES)
+def test_the_shipped_families(name):
+    case = whole.CASES[name]
+    variables = {key: value for key, value in case.variables().items() if not key.endswith("_targets")}
+    with lab.hosts(case.specs()[0]) as hosts:
+        case.set_up(hosts)
+        told = rehearse(hosts[0], **variables)
+    assert ("a compile of a .cu file by nvcc" in told) == case.has_cuda
+    assert ("Running that kernel, since this host has no GPU" in told) == case.has_cuda
+
+
+def test_tensorflow_lite():
+    with lab.hosts(whole.tensorflow_host()) as (host,):
+        rehearse(host, **whole.tflite_variables())
+
+
+def test_tensorflows_framework():
+    binds = [bazels.from_conda("6.5.0").parents[1], tflite.repositories(), tensorflow_framework.repositories()]
+    variables = {"build_recipe": lab.REPOSITORY / "tests/real_tensorflow/framework.yml", "build_memory_limit": "3400M"}
+    variables.update(tensorflow_framework.offline_variables(), bazel_executable=bazels.from_conda("6.5.0"))
+    with lab.hosts(lab.Spec("first", packages=["g++"], binds=binds)) as (host,):
+        host.run("ln -s jsoncpp/json /usr/include/json", root=True)
+        rehearse(host, **variables)
+
+
+def test_the_demo():
+    with lab.hosts(lab.Spec("first", packages=["g++"])) as (host,):
+        rehearse(host, build_recipe="demo")
