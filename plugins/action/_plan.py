@@ -62,6 +62,7 @@ class ActionModule(FleetAction):
             {} if has_no_result else self._recalled(settings.store),
             builds=not stages or bool({"prepare", "build"}.intersection(stages)),
             absentees=self._absentees(task_vars),
+            installs=not has_no_result,
         )
         self._show(planner)
         recipes = {host: tuple(one.identity.name for one in plan.builds) for host, plan in plans.items()}

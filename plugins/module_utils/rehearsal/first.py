@@ -19,7 +19,7 @@ if MYPY:
 _MOST_NAMES = 6
 
 
-def run(findings, graph, urgent, least):
+def run(findings, graph, special, least):
     # type: (Findings, Graph, List[Wish], int) -> Set[str]
     """Gives the outputs that the tool was asked for. Even a small build may spend `least` compiles."""
     compiles = graph.compiles
@@ -27,7 +27,7 @@ def run(findings, graph, urgent, least):
     if not budget:
         findings.untried("Single actions, since the build has only %d compiles." % len(compiles))
         return set()
-    wishes = urgent + picks.of_each_kind(graph.actions, _size_of) + picks.samples(compiles, _size_of)
+    wishes = special + picks.of_each_kind(graph.actions, _size_of) + picks.samples(compiles, _size_of)
     costs = graph.costs(sorted({action.output for wish in wishes for action in wish.candidates}))
     asked, paid = set(), set()  # type: Set[str], Set[str]
     for allowed, is_second in ((budget, False), (most, True)):

@@ -11,7 +11,7 @@ from fnmatch import fnmatchcase
 
 from ..artifacts.matching import WILDCARD, matches
 from ..errors import FleetError
-from ..files import read_text
+from ..files import expand, read_text
 from .graph import COMPILE, OTHER
 
 MYPY = False
@@ -22,6 +22,7 @@ if MYPY:
     from .findings import Findings  # noqa: F401
     from .graph import Graph  # noqa: F401
 
+_INSTALLS = "cmake_install.cmake"
 # A compiler or a linker may write any other file beside the one that it declares.
 _ALWAYS_DECLARED = re.compile(r"[^.]*(\.(a|so|h|hpp|whl|tar|zip|gz)\b[\w.*]*)?$")
 
@@ -31,6 +32,7 @@ class Products:
         # type: (Step, Optional[Graph]) -> None
         self._step, self.graph = step, graph
         self._names = set()  # type: Set[str]
+        self._fetched = None  # type: Optional[Set[str]]
         self._installs_unnamed = False
 
     @property
@@ -42,7 +44,16 @@ class Products:
     def may_appear(self, pattern):
         # type: (str) -> bool
         """Whether any file, output or command has such a name, with or without its suffix."""
-        return any(fnmatchcase(name, pattern) for name in self._all_names())
+        names = self._all_names()
+        return any(fnmatchcase(name, pattern) for name in names) if WILDCARD.search(pattern) else pattern in names
+
+    def has_file(self, name):
+        # type: (str) -> bool
+        """Also among what the tool has fetched."""
+        if self._fetched is None:
+            folders = expand(self._step["work"], "output/external/*")
+            self._fetched = {one for folder in folders for level in os.walk(folder) for one in level[2]}
+        return name in self._fetched or self.may_appear(name)
 
     def is_installed_blindly(self):
         # type: () -> bool
@@ -58,7 +69,7 @@ class Products:
         for tree in {self._step["tree"], self._step["root"]}:
             for folder, folders, files in os.walk(tree):
                 names.update(folders + files)
-                script = read_text(os.path.join(folder, "cmake_install.cmake")) or ""
+                script = (read_text(os.path.join(folder, _INSTALLS)) if _INSTALLS in files else "") or ""
                 names.update(re.findall(r"[\w.+-]+", script))
                 self._installs_unnamed |= bool(re.search(r"execute_process\(COMMAND (?!\S*(strip|ranlib))", script))
         if self.graph:

@@ -9,7 +9,7 @@ from ..engines import ninja
 from ..engines.bazel import graph as bazel
 from ..errors import FleetError
 from ..governor.task import digest_of
-from . import estimate, first, later, options, room, small_programs, touched
+from . import estimate, first, headers, later, options, room, small_programs, touched
 from .findings import each_of
 from .graph import COMPILE
 from .picks import Wish
@@ -62,9 +62,9 @@ def _check(job, step):
     findings, supervisor = job.findings, job.supervisor
     trial, before = Trial(supervisor, step["environment"]), dict(supervisor.profile.curves)
     graph = _read_graph(job, step)
-    asked = _run_first(job, step, graph, trial) if graph else set()
+    products = Products(step, graph)
+    asked = _run_first(job, step, graph, trial, products) if graph else set()
     if not findings.missed.intersection(step["checks_stand_on"]):
-        products = Products(step, graph)
         for one in step["later"]:
             later.check(findings, trial, one, products)
         check_artifacts(findings, step, products)
@@ -108,8 +108,8 @@ def _read_graph(job, step):
     return graph
 
 
-def _run_first(job, step, graph, trial):
-    # type: (Job, Step, Graph, Trial) -> Set[str]
+def _run_first(job, step, graph, trial, products):
+    # type: (Job, Step, Graph, Trial, Products) -> Set[str]
     findings, supervisor = job.findings, job.supervisor
     count, doubts = (0, []) if step["is_remote"] else options.doubts(graph, trial, step["compiler"], step["work"])
     if count and not doubts:
@@ -132,6 +132,7 @@ def _run_first(job, step, graph, trial):
         findings.untried("The edit of %s, which no source of the graph includes by itself." % ", ".join(unread[:3]))
     urgent = edited + [Wish("the large unit " + os.path.basename(unit), [by_unit[unit]], True) for unit in large]
     urgent += [Wish("", [action], False) for action, dummy, is_sure in doubts if action.role == COMPILE][:3]
+    urgent += headers.wishes(graph.compiles, trial, step["compiler"], products)
     return first.run(findings, graph, urgent, _LEAST_COMPILES * step["is_all"])
 
 

@@ -47,6 +47,8 @@ class FleetPlanner:
     # Whether the run may build, or has only the store.
     builds: bool = True
     absentees: tuple[Absentee, ...] = ()
+    # Whether the hosts are to get anything.
+    installs: bool = True
 
     def __post_init__(self) -> None:
         self.overview: list[str] = []
@@ -158,7 +160,7 @@ class FleetPlanner:
     def _tell(self, kin: Kin, group: Group, member: Member, team: list[Member]) -> None:
         host, goal = member.host, member.goal
         news = Outcome(groups=(group.name,), held=(group.recipe,) * bool(goal.course and goal.course.held))
-        if member.install_tasks:
+        if member.install_tasks and self.installs:
             self._notes[host].append(f"{group.recipe}: {wording.change(kin.flock.boards[host], goal)}")
             news = replace(news, planned={group.recipe: wording.coming(goal) * goal.is_due})
         self._notes[host].append(f"Group {group.name}: {self._duty(group, member, team)}")

@@ -12,6 +12,7 @@ from itertools import groupby
 _SHELLS = ("sh", "bash", "dash")
 _PYTHON = re.compile(r"python[\d.]*")
 _PLAIN = re.compile(r"[\w./+-]+")
+_QUOTED_OPERATOR = re.compile(r"""['"][;&|]+['"]|\\[;&|]""")
 _HARMLESS_BUILTINS = ("cd", "echo", "test", "[", "true", "false", ":", "printf", "pwd", "umask", "set")
 # After one of these, a name may mean something else, or its command may never run.
 _CHANGES_THE_REST = re.compile(
@@ -22,7 +23,7 @@ _CHANGES_THE_REST = re.compile(
 
 @dataclass(frozen=True)
 class Want:
-    """A `program` or a `script` by its name. Or of a `python`, `wheel` support or the imports of a `text` or a `path`."""
+    """A `program` or a `script` by name. Or, of a `python`: `wheel` support, or what a `text` or a `path` imports."""
 
     kind: str
     name: str = ""
@@ -72,7 +73,7 @@ def wants_of_script(text: str, stops_at_errors: bool) -> list[Want]:
 
 def _commands(text: str) -> Iterator[tuple[list[str], str]]:
     """Each with the operator after it."""
-    if re.search(r"<<|[`#(]|\\\n", re.sub(r"'[^']*'|\"[^\"`$]*\"", "", text)):
+    if _QUOTED_OPERATOR.search(text) or re.search(r"<<|[`#(]|\\\n", re.sub(r"'[^']*'|\"[^\"`$]*\"", "", text)):
         return
     lexer = shlex.shlex(text.strip(), posix=True, punctuation_chars=";&|\n")
     lexer.whitespace_split, lexer.whitespace, lexer.commenters = True, " \t", ""

@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import Any
 
 from ...module_utils.sizes import format_size
-from ..planning.groups import WITHOUT_A_RESULT
 from ..records import Problem
 from .outcome import Outcome, Run, problem_in
 from .progress import duration, progress_words
@@ -53,8 +52,7 @@ def state_words(run: Run, host: Outcome) -> str:
     words += ["helped to build"] * (host.duty == "help")
     words += ["building; the same command collects the result"] * (host.duty == "start")
     words += ["its job was stopped"] * (host.duty == "stop")
-    names = {} if run.playbook in WITHOUT_A_RESULT else {**host.installed, **host.planned}
-    words += [_version_words(run, host, name) for name in names]
+    words += [_version_words(run, host, name) for name in {**host.installed, **host.planned}]
     return "; ".join([*words, *dict.fromkeys(host.remarks)]) or ("idle" if run.playbook == "status" else "ok")
 
 
