@@ -9,7 +9,7 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 # Ansible starts three times as slowly without its bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: bench bench-fleet bench-nvcc bench-quiet bench-short bench-transfer demo pins real-tensorflow sanity simulate snapshot test test-slow whole-builds lint pytest docs clean
+.PHONY: bench bench-fleet bench-nvcc bench-quiet bench-rehearsal bench-short bench-transfer demo pins real-tensorflow sanity simulate snapshot test test-slow whole-builds lint pytest docs clean
 
 demo: $(RUNTIME)
 	ANSIBLE_REMOTE_TMP="$(DEMO_DIR)/tmp" \
@@ -57,6 +57,9 @@ bench-fleet: $(TOOLS)
 
 bench-quiet: $(TOOLS)
 	PYTHONPATH=tests python -m benchmarks.quiet $(CHECKOUT)
+
+bench-rehearsal: $(TOOLS)
+	PYTHONPATH=collections:tests python -m benchmarks.rehearsal $(PARTS)
 
 bench-transfer: $(TOOLS)
 	PYTHONPATH=tests python -m benchmarks.transfer

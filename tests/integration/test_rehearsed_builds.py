@@ -2,7 +2,6 @@
 
 import lab
 import pytest
-from lab import bazels, tensorflow_framework, tflite
 from support import terminal, whole
 
 pytestmark = pytest.mark.slow
@@ -35,12 +34,8 @@ def test_tensorflow_lite():
 
 
 def test_tensorflows_framework():
-    binds = [bazels.from_conda("6.5.0").parents[1], tflite.repositories(), tensorflow_framework.repositories()]
-    variables = {"build_recipe": lab.REPOSITORY / "tests/real_tensorflow/framework.yml", "build_memory_limit": "3400M"}
-    variables.update(tensorflow_framework.offline_variables(), bazel_executable=bazels.from_conda("6.5.0"))
-    with lab.hosts(lab.Spec("first", packages=["g++"], binds=binds)) as (host,):
-        host.run("ln -s jsoncpp/json /usr/include/json", root=True)
-        rehearse(host, **variables)
+    with whole.framework_host() as host:
+        rehearse(host, **whole.framework_variables())
 
 
 def test_the_demo():

@@ -2,10 +2,11 @@
 
 import hashlib
 import re
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import lab
-from lab import bazels, cuda_full, llama_cpp, onnxruntime, opencv, pytorch, tflite
+from lab import bazels, cuda_full, llama_cpp, onnxruntime, opencv, pytorch, tensorflow_framework, tflite
 
 _ON_A_GPU = {"cuda": "yes", "compute_capability": "8.7"}
 # Ninja would come to these only after hundreds of other compiles.
@@ -88,6 +89,20 @@ def tflite_variables():
         "bazel_executable": bazel,
         **tflite.offline_variables(),
     }
+
+
+@contextmanager
+def framework_host():
+    binds = [bazels.from_conda("6.5.0").parents[1], tflite.repositories(), tensorflow_framework.repositories()]
+    with lab.hosts(lab.Spec("first", packages=["g++"], binds=binds)) as (host,):
+        # Debian has JsonCpp's headers one folder deeper than TensorFlow looks for a system's.
+        host.run("ln -s jsoncpp/json /usr/include/json", root=True)
+        yield host
+
+
+def framework_variables():
+    variables = {"build_recipe": lab.REPOSITORY / "tests/real_tensorflow/framework.yml", "build_memory_limit": "3400M"}
+    return {**variables, **tensorflow_framework.offline_variables(), "bazel_executable": bazels.from_conda("6.5.0")}
 
 
 def objects_on(builder, pattern=r"\.o$"):

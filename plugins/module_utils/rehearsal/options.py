@@ -46,7 +46,7 @@ _BEFORE_A_VALUE = re.compile(
     r"-Wl,--(.*script|dynamic-list|rpath.*|soname|library.*|wrap|undefined|entry|exclude-libs)$"
 )
 _REFUSED = re.compile(
-    r"unrecognized (command.line )?option|unknown (option|argument|value)|bad value|invalid (feature modifier|value)"
+    r"unrecognized (command.line )?option|unknown (option|argument|value|architectural)|bad value|invalid (feature modifier|value)"
     r"|unsupported (gnu version|gpu architecture|option)",
     re.I,
 )
@@ -94,7 +94,7 @@ def _of_a_compile(action):
     # type: (Action) -> List[str]
     """nvcc takes seconds even over nothing, and a real compile of each kind tells as much."""
     argv, name = action.argv, os.path.basename(action.source)
-    if not (_is_a_driver(argv[0]) and re.search(r"\.(c|cc|cpp|cxx)$", name)) or {"cuda", "-Xclang"} & set(argv):
+    if not (_is_a_driver(argv[0]) and re.search(r"\.(c|cc|cpp|cxx|S)$", name)) or {"cuda", "-Xclang"} & set(argv):
         return []
     return argv[:1] + [
         word
