@@ -98,7 +98,7 @@ UNDER_CMAKE = {
                 )
             ]
         },
-        [NOWHERE, "build_proxy"],
+        [NOWHERE, "build_mirror"],
     ),
     "a wrong target": ({"targets": ["llama-server", "llama-qantize"]}, ["unknown target 'llama-qantize'"]),
     "an edit of a header": (
@@ -121,7 +121,7 @@ UNDER_CMAKE = {
                 ),
             ]
         },
-        ["No module named 'numpy'", "llama_cpp_python_packages"],
+        ["table.py needs the Python module numpy", "llama_cpp_python_packages"],
     ),
     "a missing program and module": (
         {"package_command": ["sh", "-c", "patchelf --shrink-rpath bin/llama-server && python3 -m build"]},
@@ -147,11 +147,11 @@ UNDER_BAZEL = {
                 edit(
                     "WORKSPACE",
                     "tf_workspace0()",
-                    f'tf_workspace0()\nhttp_archive(name = "table", urls = ["{NOWHERE}"], build_file_content = "")',
+                    f'tf_workspace0()\nhttp_archive(name = "table", url = "{NOWHERE}", sha256 = "{"0" * 64}")',
                 ),
             ]
         },
-        ["127.0.0.1:9", "build_proxy"],
+        ["127.0.0.1:9", "build_mirror"],
     ),
     "an edit that does not compile": (
         {"extra_fixups": [edit("tensorflow/lite/kernels/zeros_like.cc", "NumElements(input)", "NumElements(inptu)")]},
@@ -224,7 +224,8 @@ def test_h5py_without_its_cython():
 
 def test_jetpack_4s_swig():
     """DeepSpeech's own source cannot be had here, so the decoder is the miniature's, with the real one's map."""
-    wrapped = "%include <std_unordered_map.i>\n%template(Boosts) std::unordered_map<int, float>;\n%inline"
+    wrapped = "%include <std_string.i>\n%include <std_unordered_map.i>\n"
+    wrapped += "%template(Boosts) std::unordered_map<std::string, float>;\n%inline"
     fixups = [
         edit("native_client/ctcdecode/rule.i", "%inline", wrapped),
         edit("native_client/ctcdecode/setup.py", '["rule.i"]', '["rule.i"], swig_opts=["-c++"]'),
@@ -234,7 +235,7 @@ def test_jetpack_4s_swig():
         build_recipe="deepspeech-0.9", deepspeech_fixups=fixups, deepspeech_python_packages=packages
     )
     with lab.hosts(speech.host("first")) as (host,):
-        meets_early(host, 1, variables, "make (decoder) failed", "rbegin")
+        meets_early(host, 1, variables, "make (decoder) failed", "rule_wrap.cpp")
 
 
 def test_a_unit_that_cannot_fit(board, tmp_path):

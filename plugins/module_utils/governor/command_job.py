@@ -26,6 +26,7 @@ _FRUITLESS_UNTIL_SERIAL = 2
 _NOT_RUN_AGAIN = "Only make, ninja, cmake and meson are run again. Call the tool directly, or give it fewer jobs."
 # Ninja's count of finished and of all actions.
 _COUNTS = re.compile(r"(?m)^ *\[(\d+)/(\d+)\] ")
+_PIPS_PACKAGE = re.compile(r"Failed to build \S|ERROR: Failed building wheel for ")
 _NEXT_ACTION = re.compile(r"\[\d+/\d+\] |ninja: ")
 # What make and Ninja say of the compiles that were cut short after an error.
 _CUT_SHORT = re.compile(r"g?make.*\*\*\* .*(Terminated|Waiting for unfinished jobs.*)$|Terminated$|ninja: .* by user")
@@ -142,7 +143,8 @@ def _failure(cause, log):
     # An error of no known kind, such as make's own, mostly has its reason just before it.
     earlier = [line for line in diagnosis["evidence"] if line not in map(str.strip, last_lines)]
     evidence = earlier + last_lines if diagnosis["kind"] == "unknown" else diagnosis["evidence"]
-    return failure(cause, dict(diagnosis, evidence=evidence))
+    package = [line for line in map(str.strip, last_lines) if _PIPS_PACKAGE.match(line) and line not in evidence][:1]
+    return failure(cause, dict(diagnosis, evidence=package * (diagnosis["kind"] != "unknown") + evidence))
 
 
 def is_up_to_date(request):

@@ -3,18 +3,21 @@
 from __future__ import absolute_import, division, print_function
 
 import os
+import re
 import sys
 import zipfile
 
 from .. import programs
 from ..errors import FleetError
 from ..files import expand, read_text
+from .graph import OTHER
 
 MYPY = False
 if MYPY:
     from typing import Any, Dict, Iterator, List, Set, Tuple  # noqa: F401
 
     from .findings import Findings  # noqa: F401
+    from .graph import Graph  # noqa: F401
     from .products import Products  # noqa: F401
     from .trial import Trial  # noqa: F401
 
@@ -50,7 +53,8 @@ except ImportError:
     import setuptools, wheel
 """
 # No build makes these, whatever its files are called.
-_TOOLS = ("auditwheel", "build", "Cython", "numpy", "packaging", "pip", "setuptools", "wheel")
+_TOOLS = ("auditwheel", "build", "Cython", "jinja2", "numpy", "packaging", "pip", "setuptools", "wheel", "yaml")
+_MOST_GENERATORS = 40
 _CORRECT_IT = "Correct the script. It must suit the host's Python."
 _GIVE_PROGRAM = "Add its package to the recipe's `packages`, or correct the name."
 _GIVE_MODULE = "Add its package to the recipe's `python_packages`, or correct the name."
@@ -58,8 +62,8 @@ _GIVE_TO_THE_TEST = "Add its package to artifacts_system_packages, or correct th
 
 
 def check(findings, trial, later, products):
-    # type: (Findings, Trial, Dict[str, Any], Products) -> None
-    """`later` is one step's `wants`, with `who` it is and the `folder` in which it runs."""
+    # type: (Findings, Trial, Dict[str, Any], Products) -> bool
+    """`later` is one step's `wants`, with `who` it is and the `folder` in which it runs. Says whether all is there."""
     lacks = [
         (what, remedy, is_sure and (want["is_sure"] or (remedy == _CORRECT_IT and later["is_a_test"])))
         for want in later["wants"]
@@ -68,10 +72,22 @@ def check(findings, trial, later, products):
     for what, remedy, is_sure in lacks:
         remedy = _GIVE_TO_THE_TEST if later["is_a_test"] and remedy in (_GIVE_PROGRAM, _GIVE_MODULE) else remedy
         findings.found(FleetError("%s %s." % (later["who"], what), remedy), is_sure)
-    if not lacks:
-        findings.proved(
-            "%s has the programs and Python modules that it names, or the build may make them." % later["who"]
-        )
+    return not lacks
+
+
+def of_generators(graph, tried):
+    # type: (Graph, Set[str]) -> List[Dict[str, Any]]
+    """Those that are Python scripts. CMake makes one wait for all the libraries of its target, so few can run early."""
+    found = {}  # type: Dict[Tuple[str, str], Dict[str, Any]]
+    is_fixed = not any(re.search(r"\bpip3?\b", " ".join(one.argv)) for one in graph.actions if one.role == OTHER)
+    for action in [one for one in graph.actions if one.role == OTHER and one.output not in tried]:
+        is_plain = not re.search(r"PYTHON\w+=|PATH=|\|\||activate", " ".join(action.argv))
+        for python, script in zip(action.argv, action.argv[1:]) if is_plain else []:
+            if re.match(r"python[\d.]*$", os.path.basename(python)) and re.match(r"/.*\.py$", script):
+                want = {"kind": "python", "python": python, "path": script, "text": "", "is_sure": is_fixed}
+                who = "The generator " + os.path.basename(script)
+                found[python, script] = {"who": who, "wants": [want], "folder": "/", "wheels": "", "is_a_test": False}
+    return [found[key] for key in sorted(found)][:_MOST_GENERATORS]
 
 
 def _program(want, trial, later, products):

@@ -46,8 +46,8 @@ _BEFORE_A_VALUE = re.compile(
     r"-Wl,--(.*script|dynamic-list|rpath.*|soname|library.*|wrap|undefined|entry|exclude-libs)$"
 )
 _REFUSED = re.compile(
-    r"unrecognized (command.line )?option|unknown (option|argument|value|architectural)|bad value|invalid (feature modifier|value)"
-    r"|unsupported (gnu version|gpu architecture|option)",
+    r"unrecognized (command.line )?option|unknown (option|argument|value|architectural)|bad value"
+    r"|invalid (feature modifier|value)|unsupported (gnu version|gpu architecture|option)",
     re.I,
 )
 _NO_LIBRARY = re.compile(r"(?:cannot find|unable to find library) -l")

@@ -65,8 +65,10 @@ def _check(job, step):
     products = Products(step, graph)
     asked = _run_first(job, step, graph, trial, products) if graph else set()
     if not findings.missed.intersection(step["checks_stand_on"]):
-        for one in step["later"]:
+        for one in later.of_generators(graph, asked) if graph else []:
             later.check(findings, trial, one, products)
+        for who in [one["who"] for one in step["later"] if later.check(findings, trial, one, products)]:
+            findings.proved("%s has the programs and Python modules that it names, or the build may make them." % who)
         check_artifacts(findings, step, products)
     room.check_temporary(findings, step["environment"].get("TMPDIR", supervisor.state.path))
     sample, profile = supervisor.sample(), supervisor.profile
