@@ -120,12 +120,34 @@ target_compile_options(never PRIVATE -mfpu=neon)
 """,
     }
     keys = {
-        "package_command": ["sh", "-c", "./packer && cp {source}/pack.py . && python3 pack.py"],
+        "package_command": ["sh", "-c", "ulimit -c 0 && ./packer && cp {source}/pack.py . && python3 pack.py"],
         "artifacts": [{"files": "app", "into": "bin"}, {"files": "notes"}],
         "smoke_test": "no-such-checker || app",
     }
     told("build", host, projects.recipe(tmp_path, "app", "cmake", files, ccache=False, **keys))
     assert host.run(".local/opt/app/current/bin/app").stdout == "hello\n"
+
+
+def test_nor_is_a_project_that_relies_on_the_whole_builds_order(host, tmp_path):
+    """Nothing says that main.c needs the header, but it is made long before. The program goes into the source tree."""
+    files = {
+        **UNITS,
+        "main.c": '#include "word.h"\n#include <stdio.h>\nint main(void) { return puts(WORD) < 0; }\n',
+        "write.sh": "echo '#define WORD \"one\"' > word.h\n",
+        "CMakeLists.txt": """cmake_minimum_required(VERSION 3.16)
+project(app C)
+file(GLOB units unit*.c)
+add_library(units ${units})
+add_custom_command(TARGET units POST_BUILD COMMAND sh ${CMAKE_SOURCE_DIR}/write.sh)
+add_executable(app main.c)
+target_include_directories(app PRIVATE ${CMAKE_BINARY_DIR})
+set_target_properties(app PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_SOURCE_DIR}/bin)
+""",
+    }
+    keys = {"artifacts": [{"files": "../source/bin/app"}]}
+    rehearsed = told("rehearse", host, projects.recipe(tmp_path, "app", "cmake", files, ccache=False, **keys))
+    assert re.search("Warning: .*word.h", rehearsed)
+    assert "can match: ../source/bin/app" in rehearsed
 
 
 def test_mended_packaging_costs_no_compile_and_ships_nothing_of_the_failed_one(host, tmp_path):

@@ -21,6 +21,7 @@ from ansible_collections.edgebuild.fleet.plugins.plugin_utils.report.anonymity i
         ("gcc -o packer packer.c && ./packer", ["gcc"], []),
         ("if command -v upx; then upx app; fi", [], []),
         ("cat <<END\nno command\nEND", [], []),
+        ("find . -exec strip {} \\; -print", [], []),
         ("$PACKER app", [], []),
         ("echo 'unfinished", [], []),
         ("echo '&&' nothing", [], []),
@@ -67,6 +68,7 @@ def test_a_bug_report_loses_what_is_private(text, private):
     [
         "Error downloading https://github.com/google/re2/archive/2020-01-01.tar.gz: 404",
         "opencv_contrib-4.14.0.94.tar.gz needs numpy==1.16.6 and pip, at 0:12:34",
+        "CMake 3.31.10 (supplied), Ninja 1.11.1.4 (supplied)",
         "core/io.cc:12:3: error: 'std::vector' in absl::base::add has no member",
         "no such package '@rules_cc//cc': libcudnn.so.9.10.2",
     ],

@@ -62,10 +62,11 @@ class NinjaGraph(Graph):
         targets = step["graph"]["targets"] or defaults
         self.is_partial = not all(target in self._makers for target in targets)
         for edge in self._needed(targets):
-            self.outputs.update(self.unit_prefix + path for path in edge.outputs if edge.rule != "phony")
-            if edge.rule != "phony" and not _HOUSEKEEPING.match(edge.outputs[0]):
-                self.actions.append(self._action(edge, commands.get(edge.outputs[0], "")))
-                self.is_open |= any(text != ":" for text in edge.variables.values())
+            first = edge.outputs[0]
+            if edge.rule != "phony":
+                self.outputs.update(os.path.relpath(os.path.join(folder, path), self._chdir) for path in edge.outputs)
+                self.opaque.update([first] * any(text != ":" for text in edge.variables.values()))
+                self.actions += [] if _HOUSEKEEPING.match(first) else [self._action(edge, commands.get(first, ""))]
 
     def costs(self, outputs):
         # type: (List[str]) -> Dict[str, Set[str]]
@@ -86,6 +87,7 @@ class NinjaGraph(Graph):
         """Gives the default targets."""
         defaults, variables = [], {}  # type: List[str], Dict[str, str]
         for line in read_lines(os.path.join(self.folder, "build.ninja")):
+            line = line.replace("${cmake_ninja_workdir}", self.folder + "/")
             build, command = _BUILD.match(line), _COMMANDS.match(line)
             if build:
                 variables = {}
@@ -133,5 +135,5 @@ def _compiles(edge):
 
 def _paths(text):
     # type: (str) -> List[str]
-    words = [word for word in _PATH.findall(text.replace("${cmake_ninja_workdir}", "/")) if word.strip("|@")]
+    words = [word for word in _PATH.findall(text) if word.strip("|@")]
     return [re.sub(r"\$(.)", r"\1", word) if "$" in word else word for word in words]

@@ -28,6 +28,7 @@ _FIRST_GUESS_MB = 250
 _NEGLIGIBLE_MB = 40
 # A unit that ends within this share of its usual time was taken from a cache, which says nothing about its compile.
 _CACHE_HIT_SHARE = 0.25
+_SAME_SIZE = 0.8
 _STORED = {"format": int, "heap_mb": int, "units": {TEXT: Curve}}
 _STORED_CURVE = {"cpu_s": NUMBER, "mb": [NUMBER], "complete": bool}
 _SIZES = {}  # type: Dict[int, int]
@@ -60,6 +61,13 @@ class Profile:
         # type: () -> float
         """The best guess at the peak of a unit that was never seen."""
         return (self._peak_sum_mb + _FIRST_GUESS_MB) / (len(self.curves) + self._negligible + 1)
+
+    def count_compiles(self, count):
+        # type: (int) -> None
+        """The profile of a whole build is not that of a much larger one."""
+        self.overhead *= not 0 < self.compiles < _SAME_SIZE * count
+        self.has_news |= count != self.compiles
+        self.compiles = count
 
     def observe(self, actions):
         # type: (Iterable[Action]) -> None

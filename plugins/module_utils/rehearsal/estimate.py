@@ -40,10 +40,9 @@ def words(profile, cores, room_mb, units=None, slowness=1.0):
     count, room_mb = profile.compiles if units is None else len(units), max(room_mb, 1)
     where = "on %d core%s with %s for compiles" % (cores, "s" * (cores > 1), format_size(room_mb))
     if profile.overhead and compiles:
-        # A whole profile lacks only what is too small to be stored, unless the build has grown since.
-        grown = max(1.0, count / profile.compiles) if profile.compiles else 1.0
+        # A whole profile lacks only what is too small to be stored, and `overhead` has that.
         curves = compiles + [known[unit] for unit in known if units and not unit.endswith(".o")]
-        time_s = seconds(curves, profile.overhead, cores, room_mb) * slowness * grown
+        time_s = seconds(curves, profile.overhead, cores, room_mb) * slowness
         basis = "the memory profile of a whole build, with %d units" % len(curves)
         basis += ", and on this host's taking %.1f times as long over some" % slowness * (slowness != 1)
         return "The whole compile takes about %s %s. This rests on %s." % (_span(time_s), where, basis)

@@ -3,6 +3,7 @@
 from __future__ import absolute_import, division, print_function
 
 import os
+import re
 
 from ..errors import FleetError
 from . import picks
@@ -17,6 +18,9 @@ if MYPY:
     from .picks import Wish  # noqa: F401
 
 _MOST_NAMES = 6
+_LACKS_A_FILE = re.compile(
+    r"(?i)no such file|not found|cannot (find|open)|no module named|does not exist|undefined ref"
+)
 
 
 def run(findings, graph, special, least):
@@ -35,12 +39,13 @@ def run(findings, graph, special, least):
         wishes = [wish for wish in wishes if not any(wish is one for one, dummy in chosen)]
         outputs = {action.output for dummy, action in chosen} - asked
         asked |= outputs
-        try:
-            if outputs:
-                graph.build(sorted(outputs))
-        except FleetError as error:
-            for one in each_of(error):
-                findings.found(one)
+        errors = _errors(graph, outputs)
+        # A project that does not declare what a generator makes relies on the whole build's order.
+        errors = _errors(graph, outputs) if errors and graph.opaque & outputs else errors
+        for error in errors:
+            said = " ".join(error.details.get("diagnosis", {}).get("evidence", []))
+            findings.found(error, is_sure=not (graph.opaque - asked and _LACKS_A_FILE.search(said)))
+        if errors:
             return asked
         if any(wish.what for wish, dummy in chosen):
             said = "%d of the build's %d compiles have run, and these work: %s."
@@ -48,6 +53,16 @@ def run(findings, graph, special, least):
     if any(wish.what for wish in wishes):
         findings.untried("These need too much of the build before them: %s." % _listed(wishes))
     return asked
+
+
+def _errors(graph, outputs):
+    # type: (Graph, Set[str]) -> List[FleetError]
+    try:
+        if outputs:
+            graph.build(sorted(outputs))
+    except FleetError as error:
+        return each_of(error)
+    return []
 
 
 def _listed(wishes):

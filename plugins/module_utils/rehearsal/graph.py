@@ -30,8 +30,15 @@ class Graph:
         self.actions = []  # type: List[Action]
         # What the build may write, as the artifacts' patterns would name it.
         self.outputs = set()  # type: Set[str]
-        # Whether it may write other files too, and whether it may have other actions.
-        self.is_open = self.is_partial = False
+        # The outputs of the actions that may write other files too.
+        self.opaque = set()  # type: Set[str]
+        # Whether the build may have other actions.
+        self.is_partial = False
+
+    @property
+    def is_open(self):
+        # type: () -> bool
+        return bool(self.opaque)
 
     @property
     def compiles(self):

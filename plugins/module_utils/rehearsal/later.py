@@ -26,9 +26,9 @@ if MYPY:
     # What is missing, the remedy, and whether that is sure.
     Lack = Tuple[str, str, bool]
 
-# Run by the Python in question, on a script that comes as its input. It imports nothing of the script's.
+# Run by the Python in question, on a script that comes as its input. It runs nothing of the project's.
 _EXAMINE = """
-import ast, sys
+import ast, os, sys
 try:
     from importlib.util import find_spec as find
 except ImportError:
@@ -41,8 +41,13 @@ place = "first"
 for number, node in enumerate(body):
     if isinstance(node, ast.Import) or isinstance(node, ast.ImportFrom) and not node.level:
         for name in [one.name for one in node.names] if isinstance(node, ast.Import) else [node.module]:
-            if name.split(".")[0] not in sys.modules and not find(name.split(".")[0]):
-                print(place + " " + name.split(".")[0])
+            name = name.split(".")[0]
+            if name not in sys.modules and not find(name):
+                print(place + " " + name)
+            elif name == "setuptools":  # It brings other modules along.
+                __import__(name)
+            elif os.path.exists(name) or os.path.exists(name + ".py"):
+                place = "later"
     elif number or not isinstance(node, ast.Expr):
         place = "later"
 """
@@ -100,6 +105,7 @@ def _program(want, trial, later, products):
         is_there = bool(
             programs.locate(name, trial.environment["PATH"]) or later["is_a_test"] and programs.locate(name)
         )
+    is_there = is_there or ("/" not in name and not trial.ask(["bash", "-c", 'type -- "$0"', name]).status)
     if not (is_there or products.may_appear(os.path.basename(name))):
         is_foreign = not later["is_a_test"] and ("/" not in name or name.startswith("/usr/"))
         if is_foreign or products.graph:

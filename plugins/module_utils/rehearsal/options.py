@@ -22,35 +22,26 @@ if MYPY:
     Doubt = Tuple[Action, FleetError, bool]
 
 _MOST_SETS = 120
-_WITH_A_FILE = (
-    "-o",
-    "-MF",
-    "-MT",
-    "-MQ",
-    "-I",
-    "-D",
-    "-U",
-    "-include",
-    "-imacros",
-    "-isystem",
-    "-iquote",
-    "-idirafter",
-)
+_WITH_A_FILE = re.compile(r"-([oIDU]|M[FTQ]|include|imacros|isystem|iquote|idirafter)$")
 _ABOUT_FILES = re.compile(r"-[IDU]|-M[MDPG]*$|-frandom-seed|-f\w+-prefix-map|-c$|-Winvalid-pch|-(isystem|iquote)")
+_HANDS_ON = re.compile(r" (-x cuda|-X\w+) ")
 _FOR_ANY_LINK = re.compile(
     r"-[lLB].|-m(?!llvm)|-fuse-ld=|--(sysroot|target)=|-specs=|-(static.*|pthread|shared|nostd\w+|stdlib=.*|fopenmp)$"
-    r"|-fsanitize=|-Wl,-[lL][^,]+$|-Wl,-B(static|dynamic)$|-Wl,--[a-z-]+$"
+    r"|-fsanitize=|-Wl,-[lL][^,]+$|-Wl,--[a-z-]+$"
 )
 # Their value is the next word, which is left out.
 _BEFORE_A_VALUE = re.compile(
     r"-Wl,--(.*script|dynamic-list|rpath.*|soname|library.*|wrap|undefined|entry|exclude-libs)$"
 )
+# With these the real link may have another linker or other folders than the trial.
+_CHANGES_THE_LINK = re.compile(r"@|-T|-Wl,.*(,-[LT]|library-path|sysroot)|-Wl,-T|--ld-path|-target$|--sysroot$|--gcc-")
+# gcc names an unknown -Wno-X beside any other complaint.
 _REFUSED = re.compile(
-    r"unrecognized (command.line )?option|unknown (option|argument|value|architectural)|bad value"
+    r"unrecognized (command.line )?option (?!.-Wno-)|unknown (option|argument|value|architectural)|bad value"
     r"|invalid (feature modifier|value)|unsupported (gnu version|gpu architecture|option)",
     re.I,
 )
-_NO_LIBRARY = re.compile(r"(?:cannot find|unable to find library) -l")
+_NO_LIBRARY = re.compile(r"(?:cannot find|unable to find library) -l|cannot find .ld.")
 
 
 def doubts(graph, trial, compiler, work):
@@ -61,7 +52,9 @@ def doubts(graph, trial, compiler, work):
     links = _distinct(graph.actions, LINK, lambda action: _of_a_link(action, made, compiler))
     found = []  # type: List[Doubt]
     for argv, action in compiles.items():
-        source = trial.write("empty" + os.path.splitext(action.source)[1], "")
+        source = trial.write(
+            "empty" + os.path.splitext(action.source)[1], "#ifndef __ASSEMBLER__\ntypedef int x;\n#endif\n"
+        )
         error = trial.run(list(argv) + ["-c", source, "-o", source + ".o"], graph.folder, action.environment)
         if error:
             cause = "The compiler refuses the options of %s." % _shown(action.source, work)
@@ -72,12 +65,18 @@ def doubts(graph, trial, compiler, work):
             words = [argv[0], source + ".o", "-o", source + ".out"] + list(argv[1:])
             error = trial.run(words, graph.folder, action.environment)
             if error and (_NO_LIBRARY.search(error.said) or _REFUSED.search(error.said)):
-                folders = [os.path.join(graph.folder, word[2:]) for word in argv if word.startswith("-L")]
-                may_come = graph.is_open and any(is_within(folder, work) for folder in folders)
-                cause = "The link of %s cannot succeed." % os.path.basename(action.output)
-                is_sure = bool(action.argv[0]) and not may_come
-                found.append((action, error.because(cause if is_sure else cause.replace("cannot", "may not")), is_sure))
+                is_sure = _is_like_the_link(argv, action, graph, work)
+                words = [os.path.basename(action.output), "cannot" if is_sure else "may not"]
+                found.append((action, error.because("The link of {} {} succeed.".format(*words)), is_sure))
     return len(compiles) + len(links), found
+
+
+def _is_like_the_link(tried, action, graph, work):
+    # type: (List[str], Action, Graph, str) -> bool
+    folders = [word.partition("-L")[2] for word in tried if word.startswith(("-L", "-Wl,-L")) and "_solib" not in word]
+    own = [path for path in (os.path.join(graph.folder, folder) for folder in folders) if is_within(path, work)]
+    may_be_filled = any(graph.is_open or not os.path.isdir(path) for path in own)
+    return bool(action.argv[0]) and not (may_be_filled or any(map(_CHANGES_THE_LINK.match, action.argv)))
 
 
 def _distinct(actions, role, argv_of):
@@ -94,12 +93,12 @@ def _of_a_compile(action):
     # type: (Action) -> List[str]
     """nvcc takes seconds even over nothing, and a real compile of each kind tells as much."""
     argv, name = action.argv, os.path.basename(action.source)
-    if not (_is_a_driver(argv[0]) and re.search(r"\.(c|cc|cpp|cxx|S)$", name)) or {"cuda", "-Xclang"} & set(argv):
+    if not (_is_a_driver(argv[0]) and re.search(r"\.(c|cc|cpp|cxx|S)$", name)) or _HANDS_ON.search(" ".join(argv)):
         return []
     return argv[:1] + [
         word
         for before, word in zip(argv, argv[1:])
-        if not (before in _WITH_A_FILE or word in _WITH_A_FILE or _ABOUT_FILES.match(word) or word.endswith(name))
+        if not (any(map(_WITH_A_FILE.match, (before, word))) or _ABOUT_FILES.match(word) or word.endswith(name))
     ]
 
 

@@ -22,6 +22,7 @@ if MYPY:
     from .findings import Findings  # noqa: F401
     from .graph import Graph  # noqa: F401
 
+_UNLISTED = re.compile(r"\.runfiles|/_virtual_|/_objs/")
 _INSTALLS = "cmake_install.cmake"
 # A compiler or a linker may write any other file beside the one that it declares.
 _ALWAYS_DECLARED = re.compile(r"[^.]*(\.(a|so|h|hpp|whl|tar|zip|gz)\b[\w.*]*)?$")
@@ -107,14 +108,14 @@ def _can_match(pattern, step, products):
         return True
     if matches(step["root"], pattern) and not pattern.startswith("bazel-"):
         return True
-    if step["is_packaged"] or not graph or any(fnmatchcase(pattern, one) for one in step["generated"]):
+    if step["is_packaged"] or not graph or (step["generated"] and not pattern.startswith("bazel-")):
         return None
     if not graph.could_make(pattern):
         return None if pattern.startswith(("bazel-", "/")) else False
     is_mentioned = not WILDCARD.search(parts[-1]) and any(
         parts[-1] in word for action in graph.actions if action.role == OTHER for word in action.argv
     )
-    return None if is_mentioned or ".runfiles" in pattern or graph.is_partial else False
+    return None if is_mentioned or _UNLISTED.search(pattern) or graph.is_partial else False
 
 
 def _overlaps(pattern, path):

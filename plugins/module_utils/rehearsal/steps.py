@@ -76,14 +76,14 @@ def _check(job, step):
     tried = [graph.unit_prefix + output for output in asked] if graph else []
     known = {unit: profile.curves[unit] for unit in units if unit in before}
     room.check_memory(findings, known, tried, sample.slack_mb, supervisor.limit_mb is not None)
-    compiles = [graph.unit_of(action) for action in graph.compiles] if graph and not graph.is_partial else None
+    compiles = None
     if graph:
         room.check_disk(findings, graph)
+        profile.count_compiles(len(graph.compiles))
+        compiles = None if graph.is_partial and profile.overhead else list(map(graph.unit_of, graph.compiles))
     if not findings.problems:
         said = estimate.words(profile, sample.cores, sample.room_mb, compiles, estimate.speed(before, profile.curves))
         findings.tell("estimate", said or "There is none until a build has left a memory profile.")
-    if graph and not (profile.overhead and profile.compiles):
-        profile.compiles, profile.has_news = len(graph.compiles), True
 
 
 def _read_graph(job, step):
@@ -113,7 +113,10 @@ def _read_graph(job, step):
 def _run_first(job, step, graph, trial, products):
     # type: (Job, Step, Graph, Trial, Products) -> Set[str]
     findings, supervisor = job.findings, job.supervisor
-    count, doubts = (0, []) if step["is_remote"] else options.doubts(graph, trial, step["compiler"], step["work"])
+    if step["is_remote"]:
+        findings.untried("Single actions and their options, since another machine runs them.")
+        return set()
+    count, doubts = options.doubts(graph, trial, step["compiler"], step["work"])
     if count and not doubts:
         findings.proved("The compilers and linkers take all %d sets of options in the graph." % count)
     # A flag that one compile is sure to fail on is mostly in many.

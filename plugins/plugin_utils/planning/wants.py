@@ -13,10 +13,10 @@ _SHELLS = ("sh", "bash", "dash")
 _PYTHON = re.compile(r"python[\d.]*")
 _PLAIN = re.compile(r"[\w./+-]+")
 _QUOTED_OPERATOR = re.compile(r"""['"][;&|]+['"]|\\[;&|]""")
-_HARMLESS_BUILTINS = ("cd", "echo", "test", "[", "true", "false", ":", "printf", "pwd", "umask", "set")
+_HARMLESS_BUILTINS = ("cd", "pushd", "echo", "test", "[", "true", "false", ":", "printf", "pwd", "umask", "set")
 # After one of these, a name may mean something else, or its command may never run.
 _CHANGES_THE_REST = re.compile(
-    r"\.|source|export|eval|exec|exit|alias|if|for|while|until|case|function|command|type|trap|read"
+    r"\.|source|export|eval|exec|exit|alias|if|for|while|until|case|function|command|type|trap|read|return"
     r"|[!{]|\w+=.*|pip3?|sudo"
 )
 
@@ -52,20 +52,21 @@ def wants_of(argv: list[str]) -> list[Want]:
 def wants_of_script(text: str, stops_at_errors: bool) -> list[Want]:
     """As far as it is a plain list of commands."""
     commands = list(_commands(text))
-    is_a_chain = all(joint in ("", "&&", *[";"] * stops_at_errors) for dummy, joint in commands)
+    joints = {joint for dummy, joint in commands[:-1]}
+    is_a_chain = joints <= {"&&"} or (joints == {";"} and stops_at_errors and "set +" not in text)
     found: list[Want] = []
     earlier: list[str] = []
     for words, joint in commands:
         if not _PLAIN.fullmatch(words[0]) or _CHANGES_THE_REST.fullmatch(words[0]) or "install" in words[1:4]:
             break
-        own = [] if words[0] in _HARMLESS_BUILTINS or joint == "||" else wants_of(words)
+        own = [] if words[0] in _HARMLESS_BUILTINS or joint in ("||", "&") else wants_of(words)
         for want in own:
             place = want.path or want.name * (want.kind == "script" or "/" in want.name)
             is_made = bool(want.name or place) and any(posixpath.basename(want.name or place) in one for one in earlier)
             is_elsewhere = "cd" in earlier and not (place.startswith("/") or (want.kind == "program" and not place))
             if not (is_made or is_elsewhere or re.search(r"[$*`]", place + want.text)):
                 found.append(replace(want, is_sure=is_a_chain and not (place and earlier)))
-        earlier += words[1:] + ["cd"] * (words[0] == "cd")
+        earlier += words[1:] + ["cd"] * (words[0] in ("cd", "pushd"))
         if joint not in ("&&", ";", "|"):
             break
     return found

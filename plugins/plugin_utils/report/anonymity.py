@@ -22,7 +22,8 @@ _DOMAIN = re.compile(
     r"(?<![\w./-])(?:[\w-]+\.)+(?:com|org|net|edu|gov|io|local|lan|internal|corp|home|example)(?![\w.-]*\w)"
 )
 _NUMBERS = re.compile(
-    r"(?<![\w.-])(?:\d{1,3}\.){3}\d{1,3}(?![\w-]|\.\d)|(?<![\w:])(?:[0-9a-fA-F]{0,4}:){2,7}[0-9a-fA-F]{1,4}(?![\w:])"
+    r"(?<![\w.-])(?<!Ninja |cuDNN |rsion )(?<!==)(?:\d{1,3}\.){3}\d{1,3}(?![\w-]|\.\d)"
+    r"|(?<![\w:])(?:[0-9a-fA-F]{0,4}:){2,7}[0-9a-fA-F]{1,4}(?![\w:])"
 )
 _HARDWARE = re.compile(r"\b(?:[0-9a-fA-F]{2}:){5}[0-9a-fA-F]{2}\b")
 _BEFORE, _AFTER = r"(?<![^\W_])", r"(?![^\W_])"

@@ -10,6 +10,7 @@ from . import terminal, views
 from .anonymity import anonymous
 from .outcome import Outcome, Run
 
+_ABOUT_FOLDERS = ("  Source: /", "  Install into ")
 _VERSIONS = {"l4t": "L4T", "cuda": "CUDA", "cudnn": "cuDNN", "gcc": "gcc", "glibc": "glibc"}
 
 
@@ -37,7 +38,7 @@ def _board(board: Data) -> list[str]:
 
 
 def _story(host: Outcome) -> list[str]:
-    lines = list(host.recipes)
+    lines = [line for line in host.recipes if not line.startswith(_ABOUT_FOLDERS)]
     for job in host.jobs:
         lines += [f"Rehearsal of {job['name'].removesuffix('-build')}:", *(f"  {one}" for one in views.findings(job))]
         lines += [f"Failed step: {job['step']}"] if job.get("step") else []
