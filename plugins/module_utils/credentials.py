@@ -4,10 +4,11 @@ from __future__ import absolute_import, division, print_function
 
 __metaclass__ = type
 
+import base64
 import os
 import re
 
-from ansible.module_utils.common.text.converters import to_native
+from ansible.module_utils.common.text.converters import to_bytes, to_native
 
 try:
     from urllib.parse import unquote
@@ -30,7 +31,7 @@ _PLAIN = re.compile(
     r"(.{0,5}|[A-Za-z]{0,7}|\d+([.,]\d+)+|--[a-z_-]+|-[fmW][a-z0-9+-]+|\{source\}.*"
     r"|(-[IL])?/(usr|opt|home|mnt|media|srv|tmp|var|etc|lib|bin|data)\b[\w./:+-]*)$"
 )
-_SHORTEST = 4
+_SHORTEST, _SHORTEST_ENCODED = 4, 8
 
 
 class Secrets:
@@ -58,8 +59,18 @@ def evident_secrets(setting):
     for match in _NAME.finditer(setting):
         value = setting[match.end() :]
         if SECRET_NAME.search(match.group(1)) and not os.path.isabs(value):
-            found.append(value)
+            found += [value] + _echoes(value)
     return found
+
+
+def _echoes(secret):
+    # type: (str) -> List[str]
+    """What is left of it where a tool quotes it, wraps its line or encodes it."""
+    words = secret.split()
+    pairs = [" ".join(pair) for pair in zip(words, words[1:])] if len(words) > 2 else []
+    pieces = [piece for piece in re.split(r"""['"\\]""", secret) if piece != secret]
+    encoded = to_native(base64.b64encode(to_bytes(secret, errors="surrogate_or_replace"))[: len(secret) // 3 * 4])
+    return pairs + pieces + [encoded] * (len(encoded) >= _SHORTEST_ENCODED)
 
 
 def possible_secrets(setting):

@@ -261,5 +261,5 @@ def test_a_graph_that_is_too_large_for_the_disk(tmp_path):
         events = [json.loads(line) for line in host.run(f"cat {journal}").stdout.splitlines()]
     (warning,) = (event["text"] for event in events if event.get("grade") == "warning")
     print(warning)
-    assert int(re.match(r"Going by (\d+) objects", warning)[1]) < 0.05 * LLAMA
+    assert int(re.match(r"Going by (\d+) of its", warning)[1]) < 0.05 * LLAMA
     assert "build_dir" in warning

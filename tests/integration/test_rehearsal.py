@@ -92,7 +92,8 @@ def test_one_list_has_every_problem_and_the_build_keeps_the_work(host, tmp_path)
     output = terminal.run("build", [host], build_recipe=recipe)
     assert sorted(early + compiled(host)) == sorted([name[:-2] for name in UNITS] + ["main"])
     assert "rehearsal:" not in output
-    assert "profile of a whole build" in terminal.run("plan", [host], build_recipe=recipe, app_flags="-DMORE=m")
+    projects.recipe(tmp_path, "app", "cmake", CMAKE, ccache=False, version="2")
+    assert "profile of a whole build" in terminal.run("plan", [host], build_recipe=recipe)
 
 
 def test_a_failure_before_configure_hides_no_other(host, tmp_path):
@@ -164,6 +165,38 @@ def test_mended_packaging_costs_no_compile_and_ships_nothing_of_the_failed_one(h
     assert host.run("grep -c changed .local/opt/hello/current/bin/hello", check=False).stdout == "0\n"
 
 
+def test_under_cmake_too_whatever_the_old_packaging_changed_or_deleted(host, tmp_path):
+    def build(**keys):
+        artifacts = [{"files": "edgebuild-installed/**"}, {"files": "ap*", "into": "raw"}]
+        told(
+            "build",
+            host,
+            projects.recipe(tmp_path, "app", "cmake", projects.CMAKE, ccache=False, artifacts=artifacts, **keys),
+        )
+        return host.run("cd .local/opt/app/current && find bin include raw -type f | sort | xargs sha256sum").stdout
+
+    spoil = "rm edgebuild-installed/include/word.h; : > edgebuild-installed/include/old.h; : > apx; echo more >> app"
+    spoilt = build(package_command=["sh", "-c", spoil])
+    assert "main.c" in projects.compiled(host)
+    mended = build()
+    assert not projects.compiled(host)
+    hello.forget(host)
+    assert spoilt != mended == build()
+
+
+def test_make_is_rehearsed_with_the_compiler_and_flags_that_it_is_given(host, tmp_path):
+    keys = {
+        "flags": ["CFLAGS=-mfpu=neon", "CXX=no-such-g++"],
+        "package_command": "bash typo.sh",
+        "smoke_test": "no-such",
+    }
+    lines = told("rehearse", host, hello.recipe(tmp_path, **keys)).splitlines()
+    said = {grade: " ".join(line for line in lines if line.startswith(f"  {grade}")) for grade in ("Proved", "Warning")}
+    assert "-mfpu=neon" in said["Warning"]
+    assert "typo.sh" in said["Warning"]
+    assert not re.search("small|no-such|typo", said["Proved"])
+
+
 def test_bazel_runs_first_only_what_the_targets_need(host, tmp_path):
     build = """
 cc_library(name = "units", srcs = glob(["unit*.c"]))
@@ -211,4 +244,4 @@ compile = rule(_compile, attrs = {"src": attr.label(allow_single_file = True)}, 
         assert "seven" in told("build", host, recipe, expect=2, bazel_executable=bazel)
         assert len(host.run("find edgebuild/work/app/output -name 'unit*.o'").stdout.split()) < 3
         recipe.write_text(json.dumps({**json.loads(recipe.read_text()), "fixups": []}))
-        assert "4 of the build's 60 compiles" in told("rehearse", host, recipe, bazel_executable=bazel)
+        assert "With 4 of 60 compiles" in told("rehearse", host, recipe, bazel_executable=bazel)

@@ -11,7 +11,7 @@ def rehearse(host, **variables):
     told = terminal.run("rehearse", [host], **variables).partition("\nFLEET ")[2]
     print(told)
     assert "Warning:" not in told
-    assert "compiles have run, and these work" in told
+    assert "these have run and work" in told
     return told
 
 

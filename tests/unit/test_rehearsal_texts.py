@@ -1,8 +1,13 @@
 """What the rehearsal reads out of commands and sources, and what its bug report leaves out."""
 
+import base64
+import re
+import shlex
+
 import pytest
+from ansible_collections.edgebuild.fleet.plugins.module_utils.credentials import Secrets, evident_secrets
 from ansible_collections.edgebuild.fleet.plugins.module_utils.rehearsal.headers import always_included
-from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.wants import wants_of
+from ansible_collections.edgebuild.fleet.plugins.plugin_utils.planning.wants import needs_a_shell, wants_of
 from ansible_collections.edgebuild.fleet.plugins.plugin_utils.report.anonymity import anonymous
 
 
@@ -33,6 +38,35 @@ def test_a_program_is_sure_only_where_the_command_fails_without_it(script, sure,
     assert [want.name for want in programs if not want.is_sure] == unsure
 
 
+@pytest.mark.parametrize(
+    ("command", "is_refused"),
+    [
+        ("mkdir -p out && cp app out", True),
+        ("./version > out/version", True),
+        ("TOKEN=abc gh release upload", True),
+        ("cut -d | list.txt", False),
+        ("find . -exec strip {} ; -print", False),
+        ("make dist NAME=app", False),
+    ],
+)
+def test_a_command_that_only_a_shell_could_run_is_told_from_others(command, is_refused):
+    assert needs_a_shell(command.split()) == is_refused
+
+
+@pytest.mark.parametrize(
+    ("secret", "echo"),
+    [
+        ("correct horse battery staple", "refused correct horse\n  battery staple for"),
+        ("Tr0ub'4dor\\&3xyzzy", repr({"SIGN_PASSWORD": "Tr0ub'4dor\\&3xyzzy"})),
+        ("Tr0ub'4dor-3xyzzy", "+ sign " + shlex.quote("Tr0ub'4dor-3xyzzy")),
+        ("abcdef1234567", "Basic " + base64.b64encode(b"abcdef1234567\n").decode()),
+    ],
+)
+def test_a_password_is_masked_also_where_a_tool_wraps_quotes_or_encodes_it(secret, echo):
+    shown = Secrets(evident_secrets(f"SIGN_PASSWORD={secret}")).hide(echo)
+    assert not re.search("correct|horse|battery|staple|Tr0ub|4dor|xyzzy|YWJjZGVm", shown)
+
+
 def test_a_header_under_a_condition_is_not_asked_for():
     text = '#include <zlib.h>\n#ifdef _WIN32\n# include <windows.h>\n#else\n#endif\n  #  include "a/b.h"\n'
     assert list(always_included(text)) == ["zlib.h", "a/b.h"]
@@ -56,6 +90,8 @@ KNOWN = {"alice": "USER", "/home/alice/edgebuild": "BUILD_DIR", "nano-1": "board
         ("/tmp/pip-of-alice/x and /var/tmp/_bazel_alice", ["alice"]),
         ("Author: Erin <erin@example.org>, link 00:04:4b:e6:2a:11", ["erin@", "4b:e6"]),
         ("export API_TOKEN=abcdef123456", ["abcdef"]),
+        ("> Authorization: Bearer abc123.def456", ["abc123"]),
+        ("remote: ghp_A1b2C3d4E5f6G7h8i9 has expired", ["A1b2"]),
         ("nas.local is not mounted", ["nas"]),
     ],
 )

@@ -47,7 +47,7 @@ def read(job, step):
     listed = programs.run(["ninja", "-t", "compdb"], folder=options["folder"], variables=step["environment"])
     entries = json.loads(to_text(listed, errors="surrogate_then_replace"), strict=False)
     graph = NinjaGraph(job, step, {to_native(one["output"]): to_native(one["command"]) for one in entries})
-    job.findings.proved("Ninja knows the targets and has every input. They take %d compiles." % len(graph.compiles))
+    job.findings.proved("Ninja knows the targets and has every input.")
     return graph
 
 

@@ -43,7 +43,7 @@ def words(profile, cores, room_mb, units=None, slowness=1.0):
         # A whole profile lacks only what is too small to be stored, and `overhead` has that.
         curves = compiles + [known[unit] for unit in known if units and not unit.endswith(".o")]
         time_s = seconds(curves, profile.overhead, cores, room_mb) * slowness
-        basis = "the memory profile of a whole build, with %d units" % len(curves)
+        basis = "the memory profile of a whole build"
         basis += ", and on this host's taking %.1f times as long over some" % slowness * (slowness != 1)
         return "The whole compile takes about %s %s. This rests on %s." % (_span(time_s), where, basis)
     if count and len(compiles) >= _LEAST_UNITS:

@@ -29,7 +29,7 @@ def run(findings, graph, special, least):
     compiles = graph.compiles
     budget, most = (max(least, int(share * len(compiles))) for share in (picks.FIRST_SHARE, picks.SECOND_SHARE))
     if not budget:
-        findings.untried("Single actions, since the build has only %d compiles." % len(compiles))
+        findings.untried("Single actions, since the build is small.")
         return set()
     wishes = special + picks.of_each_kind(graph.actions, _size_of) + picks.samples(compiles, _size_of)
     costs = graph.costs(sorted({action.output for wish in wishes for action in wish.candidates}))
@@ -48,7 +48,7 @@ def run(findings, graph, special, least):
         if errors:
             return asked
         if any(wish.what for wish, dummy in chosen):
-            said = "%d of the build's %d compiles have run, and these work: %s."
+            said = "With %d of %d compiles, these have run and work: %s."
             findings.proved(said % (len(paid), len(compiles), _listed([wish for wish, dummy in chosen])))
     if any(wish.what for wish in wishes):
         findings.untried("These need too much of the build before them: %s." % _listed(wishes))

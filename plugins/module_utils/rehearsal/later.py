@@ -23,8 +23,8 @@ if MYPY:
 
     # See plugin_utils/planning/wants.py.
     Want = Dict[str, Any]
-    # What is missing, the remedy, and whether that is sure.
-    Lack = Tuple[str, str, bool]
+    # What is wanted, how it stands, and the remedy.
+    Verdict = Tuple[str, str, str]
 
 # Run by the Python in question, on a script that comes as its input. It runs nothing of the project's.
 _EXAMINE = """
@@ -42,9 +42,9 @@ for number, node in enumerate(body):
     if isinstance(node, ast.Import) or isinstance(node, ast.ImportFrom) and not node.level:
         for name in [one.name for one in node.names] if isinstance(node, ast.Import) else [node.module]:
             name = name.split(".")[0]
-            if name not in sys.modules and not find(name):
-                print(place + " " + name)
-            elif name == "setuptools":  # It brings other modules along.
+            is_found = name in sys.modules or find(name)
+            print(("found " if is_found else place + " ") + name)
+            if is_found and name == "setuptools":  # It brings other modules along.
                 __import__(name)
             elif os.path.exists(name) or os.path.exists(name + ".py"):
                 place = "later"
@@ -59,25 +59,30 @@ except ImportError:
 """
 # No build makes these, whatever its files are called.
 _TOOLS = ("auditwheel", "build", "Cython", "jinja2", "numpy", "packaging", "pip", "setuptools", "wheel", "yaml")
+# A doubtful thing is not there, but might be by then. Of an unknown one, that is to be expected.
+_FOUND, _UNKNOWN, _DOUBTFUL, _MISSING = "found", "unknown", "doubtful", "missing"
 _MOST_GENERATORS = 40
-_CORRECT_IT = "Correct the script. It must suit the host's Python."
 _GIVE_PROGRAM = "Add its package to the recipe's `packages`, or correct the name."
 _GIVE_MODULE = "Add its package to the recipe's `python_packages`, or correct the name."
 _GIVE_TO_THE_TEST = "Add its package to artifacts_system_packages, or correct the recipe's `smoke_test`."
 
 
 def check(findings, trial, later, products):
-    # type: (Findings, Trial, Dict[str, Any], Products) -> bool
-    """`later` is one step's `wants`, with `who` it is and the `folder` in which it runs. Says whether all is there."""
-    lacks = [
-        (what, remedy, is_sure and (want["is_sure"] or (remedy == _CORRECT_IT and later["is_a_test"])))
-        for want in later["wants"]
-        for what, remedy, is_sure in _CHECKS[want["kind"]](want, trial, later, products)
-    ]
-    for what, remedy, is_sure in lacks:
-        remedy = _GIVE_TO_THE_TEST if later["is_a_test"] and remedy in (_GIVE_PROGRAM, _GIVE_MODULE) else remedy
-        findings.found(FleetError("%s %s." % (later["who"], what), remedy), is_sure)
-    return not lacks
+    # type: (Findings, Trial, Dict[str, Any], Products) -> Tuple[List[str], List[str]]
+    """`later` is one step's `wants`, with `who` it is and the `folder` in which it runs.
+
+    Tells of what it lacks, and gives what was found and what stays unknown.
+    """
+    told = {_FOUND: [], _UNKNOWN: []}  # type: Dict[str, List[str]]
+    for want in later["wants"]:
+        for what, state, remedy in _CHECKS[want["kind"]](want, trial, later, products):
+            if state in told:
+                told[state] += [what] * (what not in told[state])
+                continue
+            is_for_a_test = later["is_a_test"] and not later["wheels"] and remedy in (_GIVE_PROGRAM, _GIVE_MODULE)
+            error = FleetError("%s needs %s." % (later["who"], what), _GIVE_TO_THE_TEST if is_for_a_test else remedy)
+            findings.found(error, state == _MISSING and want["is_sure"])
+    return told[_FOUND], told[_UNKNOWN]
 
 
 def of_generators(graph, tried):
@@ -96,50 +101,60 @@ def of_generators(graph, tried):
 
 
 def _program(want, trial, later, products):
-    # type: (Want, Trial, Dict[str, Any], Products) -> Iterator[Lack]
-    name = want["name"]
-    if "/" in name:
-        is_there = os.path.exists(os.path.join(later["folder"], name))
+    # type: (Want, Trial, Dict[str, Any], Products) -> Iterator[Verdict]
+    name, is_a_test = want["name"], later["is_a_test"]
+    is_foreign = not is_a_test and ("/" not in name or name.startswith("/usr/"))
+    if "/" in name and not is_foreign:
+        for verdict in _script(want, trial, later, products):
+            yield verdict
+    # The shell knows its own commands too, and a smoke test has the login's PATH.
+    elif not trial.ask(["bash", "-c", 'type -- "$0"', name]).status or (is_a_test and programs.locate(name)):
+        yield name, _FOUND, ""
+    elif products.may_appear(os.path.basename(name)) or not (is_foreign or products.graph):
+        yield "whether the build makes " + name, _UNKNOWN, ""
     else:
-        # A smoke test has the login's PATH.
-        is_there = bool(
-            programs.locate(name, trial.environment["PATH"]) or later["is_a_test"] and programs.locate(name)
-        )
-    is_there = is_there or ("/" not in name and not trial.ask(["bash", "-c", 'type -- "$0"', name]).status)
-    if not (is_there or products.may_appear(os.path.basename(name))):
-        is_foreign = not later["is_a_test"] and ("/" not in name or name.startswith("/usr/"))
-        if is_foreign or products.graph:
-            yield "needs the program %s, which is not there" % name, _GIVE_PROGRAM, is_foreign or products.is_closed
+        state = _MISSING if is_foreign or products.is_closed else _DOUBTFUL
+        yield "the program %s, which is not there" % name, state, _GIVE_PROGRAM
 
 
 def _script(want, trial, later, products):
-    # type: (Want, Trial, Dict[str, Any], Products) -> Iterator[Lack]
-    name = want["name"]
-    if not (os.path.exists(os.path.join(later["folder"], name)) or products.may_appear(os.path.basename(name))):
-        yield "needs the script %s, which is not there" % name, "Correct its path.", products.is_closed
+    # type: (Want, Trial, Dict[str, Any], Products) -> Iterator[Verdict]
+    path = os.path.join(later["folder"], want["name"])
+    name = os.path.basename(path)
+    if os.path.isabs(path) and os.path.exists(path):
+        yield name, _FOUND, ""
+        yield "what %s runs" % name, _UNKNOWN, ""
+    elif products.may_appear(name) or not (products.graph or name.endswith((".sh", ".py"))):
+        yield "whether the build makes " + name, _UNKNOWN, ""
+    else:
+        state = _MISSING if products.is_closed else _DOUBTFUL
+        yield "the file %s, which is not there" % want["name"], state, "Correct its path."
 
 
 def _wheel(want, trial, later, products):
-    # type: (Want, Trial, Dict[str, Any], Products) -> Iterator[Lack]
+    # type: (Want, Trial, Dict[str, Any], Products) -> Iterator[Verdict]
     if trial.ask([want["python"], "-c", _MAKES_WHEELS]).status == 1:
-        yield "needs the Python modules setuptools and wheel, which are not both there", _GIVE_MODULE, False
+        yield "the Python modules setuptools and wheel, which are not both there", _DOUBTFUL, _GIVE_MODULE
 
 
 def _python(want, trial, later, products):
-    # type: (Want, Trial, Dict[str, Any], Products) -> Iterator[Lack]
+    # type: (Want, Trial, Dict[str, Any], Products) -> Iterator[Verdict]
     path = os.path.join(later["folder"], want["path"])
     text = want["text"] or (read_text(path) if os.path.isfile(path) else "") or ""
     folder = os.path.dirname(path) if want["path"] and text else later["folder"] or None
     ending = trial.ask([want["python"] or sys.executable, "-c", _EXAMINE], folder, answer=text)
     if ending.errors.startswith("syntax "):
-        what = "has a script that its Python cannot read (%s)" % ending.errors[len("syntax ") :].strip()
-        yield what, _CORRECT_IT, True
+        what = "a script that its Python can read (%s)" % ending.errors[len("syntax ") :].strip()
+        yield what, _MISSING, "Correct the script. It must suit the host's Python."
     for place, name in sorted({tuple(line.split()) for line in ending.output.splitlines() if line.count(" ") == 1}):
         is_a_tool = name in _TOOLS and not later["wheels"]
-        if is_a_tool or not (products.may_appear(name) or name in _modules_in(later["wheels"])):
-            is_sure = place == "first" and (is_a_tool or products.is_closed)
-            if is_sure or "sys.path" not in text:
-                yield "needs the Python module %s, which is not there" % name, _GIVE_MODULE, is_sure
+        is_sure = place == "first" and (is_a_tool or products.is_closed)
+        if place == "found" or name in _modules_in(later["wheels"]):
+            yield name, _FOUND, ""
+        elif (products.may_appear(name) and not is_a_tool) or ("sys.path" in text and not is_sure):
+            yield "whether the build provides the module " + name, _UNKNOWN, ""
+        else:
+            yield "the Python module %s, which is not there" % name, _MISSING if is_sure else _DOUBTFUL, _GIVE_MODULE
 
 
 def _modules_in(folder):

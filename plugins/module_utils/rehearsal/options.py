@@ -59,7 +59,7 @@ def doubts(graph, trial, compiler, work):
         if error:
             cause = "The compiler refuses the options of %s." % _shown(action.source, work)
             found.append((action, error.because(cause), bool(_REFUSED.search(error.said))))
-    source = trial.write("main.c", "int main(void) { return 0; }\n")
+    source = trial.write("linked.c", "int main(void) { return 0; }\n")
     if links and not trial.run([compiler, "-x", "c", "-fPIC", "-c", source, "-o", source + ".o"]):
         for argv, action in links.items():
             words = [argv[0], source + ".o", "-o", source + ".out"] + list(argv[1:])

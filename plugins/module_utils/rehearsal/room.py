@@ -51,7 +51,7 @@ def check_disk(findings, graph):
     if len(sizes) < min(_LEAST_OBJECTS, len(paths)) or not sizes:
         return findings.untried("The graph's size against the disk, since too few objects exist yet.")
     needed_mb, free_mb = (_COPIES * len(paths) / len(sizes) - 1) * sum(sizes) / MB, _free_mb(graph.folder) or 0
-    said = "Going by %d objects, the %d compiles need about %s of disk, and %s is free." % (
+    said = "Going by %d of its %d objects, the build needs about %s of disk, and %s is free." % (
         (len(sizes), len(paths), format_size(max(needed_mb, 1)), format_size(free_mb))
     )
     if needed_mb <= free_mb:

@@ -17,11 +17,11 @@ if MYPY:
 
 GPU_UNUSABLE = "gpu_unusable"
 _PROGRAMS = {
-    "c++": (
+    "C++": (
         "small.cc",
         "#include <cstdio>\n#include <string>\nint main() { return std::puts(std::string().c_str()) < 0; }\n",
     ),
-    "c": ("small.c", '#include <stdio.h>\nint main(void) { return puts("") < 0; }\n'),
+    "C": ("small.c", '#include <stdio.h>\nint main(void) { return puts("") < 0; }\n'),
 }
 _KERNEL = r"""
 #include <cstdio>
@@ -54,16 +54,18 @@ _PATIENCE_S = "120"
 def try_compiler(job, step):
     # type: (Job, Step) -> None
     trial, findings = Trial(job.supervisor, step["environment"]), job.findings
-    usable = [one for one in step["compilers"] if not trial.ask([one["program"], "--version"]).status]
-    if not usable:
-        return findings.untried("A small program, since there is no compiler on the PATH.")
-    compiler = usable[0]
-    source = trial.write(*_PROGRAMS[compiler["language"]])
-    error = trial.run([compiler["program"], source, "-o", source + ".out"] + compiler["flags"])
-    if error:
-        cause = "%s could not build a small program with the recipe's flags." % compiler["program"]
-        return findings.found(error.because(cause), is_sure=False)
-    return findings.proved("%s compiles and links a small program with the recipe's flags." % compiler["program"])
+    for compiler in step["compilers"]:
+        argv, language, flags = compiler["argv"], compiler["language"], compiler["flags"]
+        source, name = trial.write(*_PROGRAMS[language]), " ".join(argv)
+        what = "a small %s program%s" % (language, ", with %d of the recipe's flags" % len(flags) * bool(flags))
+        if language == "C++" and trial.ask(argv + ["--version"]).status:
+            findings.untried("A small C++ program, since %s does not run." % name)
+            continue
+        error = trial.run(argv + [source, "-o", source + ".out"] + flags)
+        if error:
+            findings.found(error.because("%s could not build %s." % (name, what)), is_sure=False)
+        else:
+            findings.proved("%s compiles and links %s." % (name, what))
 
 
 def try_cuda(job, step):

@@ -67,8 +67,12 @@ def _check(job, step):
     if not findings.missed.intersection(step["checks_stand_on"]):
         for one in later.of_generators(graph, asked) if graph else []:
             later.check(findings, trial, one, products)
-        for who in [one["who"] for one in step["later"] if later.check(findings, trial, one, products)]:
-            findings.proved("%s has the programs and Python modules that it names, or the build may make them." % who)
+        for one in step["later"]:
+            found, unknown = later.check(findings, trial, one, products)
+            if found:
+                findings.proved("%s finds these programs and modules: %s." % (one["who"], ", ".join(found)))
+            if unknown:
+                findings.untried("For %s: %s." % (one["who"].lower(), "; ".join(unknown)))
         check_artifacts(findings, step, products)
     room.check_temporary(findings, step["environment"].get("TMPDIR", supervisor.state.path))
     sample, profile = supervisor.sample(), supervisor.profile
@@ -83,7 +87,7 @@ def _check(job, step):
         compiles = None if graph.is_partial and profile.overhead else list(map(graph.unit_of, graph.compiles))
     if not findings.problems:
         said = estimate.words(profile, sample.cores, sample.room_mb, compiles, estimate.speed(before, profile.curves))
-        findings.tell("estimate", said or "There is none until a build has left a memory profile.")
+        findings.tell("estimate", said or "There is none, since too few compiles have been measured.")
 
 
 def _read_graph(job, step):
@@ -95,7 +99,9 @@ def _read_graph(job, step):
         return None
     findings.proved(step["prepared"])
     if not step["graph"]:
-        findings.untried("Single actions and their options, since this build tool does not tell its graph.")
+        findings.untried(
+            "The targets, single actions and their options, since this build tool does not tell its graph."
+        )
         return None
     try:
         graph = _READERS[step["graph"]["tool"]](job, step)
@@ -118,7 +124,7 @@ def _run_first(job, step, graph, trial, products):
         return set()
     count, doubts = options.doubts(graph, trial, step["compiler"], step["work"])
     if count and not doubts:
-        findings.proved("The compilers and linkers take all %d sets of options in the graph." % count)
+        findings.proved("The compilers and linkers take each set of options in the graph (%d in all)." % count)
     # A flag that one compile is sure to fail on is mostly in many.
     told = set()  # type: Set[str]
     for action, error, is_sure in doubts:

@@ -15,6 +15,7 @@ from ...module_utils.errors import FleetError
 from ..recipes.recipe_files import load_recipe, shipped_names
 from ..recipes.recipe_schema import Recipe
 from .key import Parts, digest, without_logins
+from .wants import wants_of
 
 _COMMANDS = ("package_command", "configure_command")
 _WORDS = (*_COMMANDS, "flags", "cuda_flags", "extra_flags", "startup_flags", "decoder_flags")
@@ -51,6 +52,9 @@ def secrets_of(fitted: Recipe) -> list[str]:
     pairs = [pair for name in _VARIABLES for pair in (settings.get(name) or {}).items()]
     given += [f"{name}={value}" for name, value in pairs if value not in _shipped()]
     found = [secret for setting in given for secret in possible_secrets(setting) if secret not in _shipped()]
+    # A message must be able to say which program or script is missing.
+    called = {want.name for name in _COMMANDS if fitted[name] for want in wants_of(fitted[name])}
+    found = [secret for secret in found if secret not in called]
     for_pip = fitted["python_packages"] + fitted["python_constraints"] + fitted["python_requirements"]
     found += [secret for word in for_pip for secret in evident_secrets(word)]
     return sorted({*found, *fitted["needed_secrets"]})

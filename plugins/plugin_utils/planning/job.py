@@ -9,6 +9,7 @@ from typing import Literal
 
 from ...module_utils.errors import FleetError
 from ...module_utils.jobs import kept_files
+from ..engines.native import INSTALLED
 from ..engines.registry import engine_of
 from ..projects import deepspeech_steps
 from ..recipes.inputs import prefix_of
@@ -24,6 +25,7 @@ from .python_steps import PythonSteps
 from .rehearsal import Rehearsal
 from .sites import makes_virtualenv, site_for
 from .steps import Builder, Tools
+from .wants import needs_a_shell
 
 # Where the result goes: it stays in its tree, it is collected, only the downloads are, or there is none.
 Goal = Literal["tree", "store", "mirror", "rehearsal"]
@@ -38,6 +40,9 @@ def check_complete(recipe: Recipe, installs: bool = True) -> None:
         remedy = " and ".join(f"the recipe's `{key}`" for key in missing)
         is_unsure = "targets" in missing and recipe["name"] != "tensorflow"
         raise FleetError(f"The build has no {' and no '.join(missing)}.", f"Set {remedy}.{_OTHER_ENGINES * is_unsure}")
+    for key in (key for key in ("package_command", "configure_command") if needs_a_shell(recipe[key])):
+        cause = f"`{key}` has an operator such as && or >, or starts with NAME=value, but no shell runs it."
+        raise FleetError(cause, 'Write it as a list: [sh, -c, "first && second"].')
     if recipe["unpack"] and "folder" in recipe["source"]:
         raise FleetError("`unpack` is for an archive, and the source is a folder.", "Use a .gitignore instead.")
 
@@ -143,8 +148,7 @@ class JobPlanner:
         options["kept_files"] = f"{site.work}/{kept_files.FOLDER}" if "folder" in recipe["source"] else ""
         unpack = steps.tree("source", recipe["source"]["name"], site.source, self._id(), self._fixups(), **options)
         tidy = self._watch("tidy", packaging_job=site.state_dir("package"))
-        undo = [steps.step("unpackage", "unpackage", "checking", tree=site.source)] * engine.builds_in_the_tree
-        return [tidy, *undo, unpack, *(self._speech.sources() if self._speech else [])]
+        return [tidy, *self._around_packaging("unpackage"), unpack, *(self._speech.sources() if self._speech else [])]
 
     def _configuring(self) -> list[Step]:
         recipe, site, engine = self._recipe, self.site, self._engine
@@ -167,8 +171,7 @@ class JobPlanner:
             options = {"creates": wheels, "inputs": key, "after": after}
             # Such a folder outlasts the key.
             options["clears"] = wheels if self._root != site.project else []
-            listing = steps.step("unpackaged", "unpackaged", "checking", tree=site.source)
-            found += [listing] * self._engine.builds_in_the_tree
+            found += self._around_packaging("unpackaged")
             found.append(steps.command("package", "packaging", argv, self._root, site.environment, **options))
         return found
 
@@ -184,6 +187,13 @@ class JobPlanner:
         shipped = [] if in_tree else [artifact["files"] for artifact in recipe["artifacts"]]
         options.update(tree=self.site.source, generated=recipe["generated"], only_unpacked=in_tree, shipped=shipped)
         return steps.step(kind, kind, "checking", after=["source", "configure"], **options)
+
+    def _around_packaging(self, kind: str) -> list[Step]:
+        """Under Bazel, `tidy` can tell by itself what packaging has added."""
+        site = self.site
+        trees = [site.source, *[self._root] * (not self._engine.builds_in_the_tree)]
+        options = {"source": site.source, "trees": trees, "installed": f"{self._root}/{INSTALLED}"}
+        return [steps.step(kind, kind, "checking", **options)] * self._engine.writes_into_the_tree
 
     def _fixups(self) -> list[Step]:
         return [fixup for fixup in self._recipe["fixups"] if "repository" not in fixup]

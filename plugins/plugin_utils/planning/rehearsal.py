@@ -39,11 +39,12 @@ class Rehearsal:
 
     def toolchain(self) -> Step:
         recipe, site = self.recipe, self.site
-        cc, flags = site.environment.get("CC", "cc"), engine_of(recipe).compiler_flags(site)
+        given = {**site.environment, **dict(flag.split("=", 1) for flag in site.flags if re.match("(CC|CXX)=", flag))}
+        cc, flags = given.get("CC", "cc"), engine_of(recipe).compiler_flags(site)
         compilers = [
-            {"language": language, "program": program, "flags": list(filter(_FOR_A_SMALL_PROGRAM.fullmatch, own))}
-            for language, program in (("c++", site.environment.get("CXX") or cxx_beside(cc)), ("c", cc))
-            for own in [flags[language] + flags["link"]]
+            {"language": language, "argv": program.split(), "flags": list(filter(_FOR_A_SMALL_PROGRAM.fullmatch, own))}
+            for language, program in (("C", cc), ("C++", given.get("CXX") or cxx_beside(cc)))
+            for own in [flags[language.lower()] + flags["link"]]
         ]
         cuda = self._cuda() if recipe["cuda"] else None
         return self._step("toolchain", compilers=compilers, cuda=cuda, is_aside=True)
@@ -110,7 +111,9 @@ class Rehearsal:
         is_wheel = makes_wheel(recipe)
         if command := smoke_tests.shell_text(recipe["smoke_test"]):
             wants = wants_of_script(command, stops_at_errors=command == recipe["smoke_test"])
-            wants = [want for want in wants if want.kind == "program"]
+            # Any other Python may get its modules from the result.
+            of_a_wheel = [replace(one, python=self.site.interpreter) for one in wants if one.text and is_wheel]
+            wants = [want for want in wants if want.kind == "program"] + of_a_wheel
         else:
             wants = [Want("python", python=self.site.interpreter * is_wheel, text=install.smoke_test)]
         # Packages come later, and what packaging or an archive holds is not known.

@@ -7,7 +7,7 @@ import re
 import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 _SHELLS = ("sh", "bash", "dash")
 _PYTHON = re.compile(r"python[\d.]*")
@@ -34,10 +34,19 @@ class Want:
     is_sure: bool = True
 
 
+def needs_a_shell(argv: list[str]) -> bool:
+    """An operator may also be an option's value, or meant for another host's shell."""
+    words = [word for before, word in pairwise(argv[:-1]) if not re.fullmatch(r"-\w", before) or word == "&&"]
+    has_operator = {"&&", "||", "|", ">", ">>"}.intersection(words) and argv[0] not in ("ssh", "echo", "tr")
+    return bool(argv and (has_operator or re.match(r"\w+=", argv[0])))
+
+
 def wants_of(argv: list[str]) -> list[Want]:
     name, found = posixpath.basename(argv[0]), [Want("program", argv[0])]
     if name in _SHELLS and argv[2:] and re.fullmatch(r"-\w*c", argv[1]):
         return found + wants_of_script(argv[2], stops_at_errors="e" in argv[1])
+    if name in _SHELLS and argv[1:] and not argv[1].startswith("-"):
+        return [*found, Want("script", argv[1])]
     if not _PYTHON.fullmatch(name) or not argv[1:]:
         return found
     if argv[2:] and argv[1] in ("-m", "-c"):

@@ -6,7 +6,7 @@ import ipaddress
 import re
 from collections.abc import Mapping
 
-from ...module_utils.credentials import Secrets, script_secrets, without_credentials
+from ...module_utils.credentials import MASK, Secrets, script_secrets, without_credentials
 
 # A bug report needs to say which of these did not answer.
 _PUBLIC = re.compile(
@@ -25,6 +25,10 @@ _NUMBERS = re.compile(
     r"(?<![\w.-])(?<!Ninja |cuDNN |rsion )(?<!==)(?:\d{1,3}\.){3}\d{1,3}(?![\w-]|\.\d)"
     r"|(?<![\w:])(?:[0-9a-fA-F]{0,4}:){2,7}[0-9a-fA-F]{1,4}(?![\w:])"
 )
+_TOKEN = re.compile(
+    r"(?i)(authorization: *|\bbearer +|(?:password|passphrase|secret|token)['\"]?: +)(?!\*)(?:\w+ )?\S*[^\sa-z]\S*"
+    r"|\b(?:gh[pousr]_|github_pat_|glpat-|xox[abp]-|hf_|pypi-|eyJ)[\w.-]{16,}|\bAKIA\w{16}"
+)
 _HARDWARE = re.compile(r"\b(?:[0-9a-fA-F]{2}:){5}[0-9a-fA-F]{2}\b")
 _BEFORE, _AFTER = r"(?<![^\W_])", r"(?![^\W_])"
 _HOME = re.compile(r"(?<![\w.])/(?:(?:home|Users|media|run/media)/[^/\s'\":]+|root\b)")
@@ -33,6 +37,7 @@ _HOME = re.compile(r"(?<![\w.])/(?:(?:home|Users|media|run/media)/[^/\s'\":]+|ro
 def anonymous(text: str, stand_ins: Mapping[str, str]) -> str:
     """`stand_ins` has what is known to be private, such as a host's name or a folder, and what to say instead."""
     text = Secrets(script_secrets(text)).hide(without_credentials(text))
+    text = _TOKEN.sub(lambda found: (found[1] or "") + MASK, text)
     hosts = [url[2] for url in _URL.finditer(text) if url[1] != "file://"] + _NAMED_HOST.findall(text)
     known = {**{host.rstrip("."): "HOST" for host in hosts if not _PUBLIC.fullmatch(host.rstrip("."))}, **stand_ins}
     text = _URL.sub(_public_part, text)
