@@ -2,34 +2,32 @@
 
 from __future__ import absolute_import, division, print_function
 
-import contextlib
 import os
 
 MYPY = False
 if MYPY:
-    from typing import Iterator  # noqa: F401
+    from typing import Callable  # noqa: F401
 
     from .job import Job, Step  # noqa: F401
 
-_MOST_OVERHEAD = 4.0
 
-
-@contextlib.contextmanager
-def measured(job, step):
-    # type: (Job, Step) -> Iterator[None]
+def measured(run, job, step):
+    # type: (Callable[[Job, Step], bool], Job, Step) -> bool
     began_s = sum(os.times()[:4])
-    yield
+    changed = run(job, step)
     supervisor, profile = job.supervisor, job.supervisor.profile
     # With a shared cache, others may have done most of it.
-    if step["name"] != "compile" or not profile.stored_s or job.cache_url or step.get("services"):
-        return
+    if step["name"] != "compile" or not (changed and profile.curves) or job.cache_url or step.get("services"):
+        return changed
     # A process's time is counted once it has ended and is reaped.
     supervisor.end_commands()
     _reap()
-    is_most_of_it = 2 * profile.stored_s > sum(curve.cpu_s for curve in profile.curves.values())
-    overhead = min(max((sum(os.times()[:4]) - began_s) / profile.stored_s, 1.0), _MOST_OVERHEAD)
-    profile.overhead, profile.has_news = overhead if is_most_of_it else profile.overhead or 1.0, True
-    supervisor.save_profile()
+    beside_s = max(sum(os.times()[:4]) - began_s - profile.stored_s, 0)
+    whole_s = sum(curve.cpu_s for curve in profile.curves.values())
+    if 2 * profile.stored_s > whole_s or not profile.overhead:
+        profile.overhead, profile.has_news = 1 + beside_s / max(profile.stored_s, whole_s / 2), True
+        supervisor.save_profile()
+    return changed
 
 
 def _reap():

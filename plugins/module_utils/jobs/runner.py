@@ -90,8 +90,7 @@ def _run_step(job, step):
     # type: (Job, Step) -> bool
     job.supervisor.begin_step(step["label"], step.get("memory_limit_mb"))
     try:
-        with pace.measured(job, step):
-            return _KINDS[step["kind"]](job, step)
+        return pace.measured(_KINDS[step["kind"]], job, step)
     except EnvironmentError as error:
         if error.errno in NO_ROOM:
             raise

@@ -21,7 +21,7 @@ def seconds(curves, overhead, cores, room_mb):
     on_cores = sum(curve.cpu_s for curve in curves) * overhead / cores
     # The governor overlaps one unit's peak with another's start, though not perfectly.
     in_memory = sum(curve.cpu_s * min(1.0, (_mean(curve.mb) + max(curve.mb)) / 2 / room_mb) for curve in curves)
-    return float(max(on_cores, in_memory * min(overhead, cores), max(curve.cpu_s for curve in curves)))
+    return float(max(on_cores, in_memory, max(curve.cpu_s for curve in curves)))
 
 
 def speed(before, now):
