@@ -15,6 +15,7 @@ from ansible.module_utils.basic import AnsibleModule
 from ..module_utils.board.facts import gather, open_tree
 from ..module_utils.cuda.record import RECORD
 from ..module_utils.errors import exit_with
+from ..module_utils.governor.procfs import usable_cores
 from ..module_utils.survey.accounts import describe_acl, describe_user
 from ..module_utils.survey.build_programs import describe_programs
 from ..module_utils.survey.compilers import describe_compilers
@@ -47,6 +48,7 @@ def survey(module):
         "programs": describe_programs(),
         "cuda_is_swapped": os.path.lexists(RECORD),
         "is_root": os.geteuid() == 0,
+        "usable_cores": usable_cores(),
         "hostname": os.uname()[1],
         "clock": int(time.time()),
     }

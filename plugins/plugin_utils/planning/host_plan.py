@@ -183,7 +183,9 @@ class Planner:
         # Another user may have other programs and modules, and another's access to the GPU.
         test = build.install if survey_for(self._survey, "artifacts")["user"] == build.survey["user"] else None
         planned = planner.job(build.identity.key, self._goal, build.cuda.lease if build.cuda else "", mirrored, test)
-        estimate = estimate_line(builder.known_profile(place), self._board, recipe, place.memory_limit_mb)
+        # A container or a service may be kept to some of the board's.
+        board = {**self._board, "cores": build.survey.get("usable_cores", self._board["cores"])}
+        estimate = estimate_line(builder.known_profile(place), board, recipe, place.memory_limit_mb)
         return replace(build, job=planned, lines=build.lines + [f"  {estimate}"] * bool(estimate))
 
     def _offer_alternatives(self, recipe: Recipe) -> None:
