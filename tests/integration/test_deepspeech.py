@@ -42,7 +42,7 @@ def succeeded(result):
 
 def test_a_rerun_does_only_what_is_left_or_outdated(board):
     succeeded(run_playbook("build", [board], "--check", **speech.variables(build_recipe="deepspeech-0.9")))
-    failure = speech.failure_of(speech.run_role(board, deepspeech_swig="/bin/false"))
+    failure = speech.failure_of(speech.run_role(board, deepspeech_swig="/bin/false", deepspeech_decoder=False))
     assert "make (bindings) failed" in failure["msg"]
     objects = "find edgebuild/work/deepspeech-0.9/source/bazel-bin/ -name '*.o' -printf '%T@ %p\\n' | sort"
     built = board.run(objects).stdout

@@ -219,7 +219,7 @@ cc_library(name = "broken", srcs = ["broken.cc"], tags = ["manual"])
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("version", ["0.19.1", "0.26.1", "2.1.0", "4.2.2", "5.4.1", "6.5.0", "7.4.1", "9.0"])
+@pytest.mark.parametrize("version", ["0.19.1", "0.26.1", "2.1.0", "4.2.2", "5.4.1", "6.5.0", "7.4.1", "9.0.0"])
 def test_each_bazel_tells_its_graph(tmp_path, version):
     rule = """def _compile(ctx):
     command = "gcc -c %s -o %s" % (ctx.file.src.path, ctx.outputs.object.path)
@@ -235,13 +235,17 @@ compile = rule(_compile, attrs = {"src": attr.label(allow_single_file = True)}, 
         "MODULE.bazel": "",
     }
     flags = ["--host_platform=//:here", "--platforms=//:here"] * (version >= "2")
-    flags += bazels.without_registry(version) if version >= "8" else ["--noenable_bzlmod"] * (version >= "7")
+    flags += bazels.without_registry("9.0") if version >= "8" else ["--noenable_bzlmod"] * (version >= "7")
     fixups = [{"name": "seven", "files": ["unit7.c"], "find": "return 7", "replace": "return seven"}]
     keys = {"bazel_version": version, "configure": False, "fixups": fixups, "targets": ["//:all"], "flags": flags}
     recipe = projects.recipe(tmp_path, "app", "bazel", files, artifacts=[{"files": "bazel-bin/*.o"}], **keys)
-    bazel = bazels.release(version)
-    with lab.hosts(lab.Spec("first", packages=["g++"], binds=[bazel.parents[version >= "3"]], offline=True)) as (host,):
-        assert "seven" in told("build", host, recipe, expect=2, bazel_executable=bazel)
+    bazel = bazels.release(version.removesuffix(".0") if version >= "9" else version)
+    prefix = bazel.parents[version >= "3"]
+    with lab.hosts(lab.Spec("first", packages=["g++"], binds=[f"{prefix}:/mnt/bazel"], offline=True)) as (host,):
+        # Some releases write to their own folder.
+        host.run(f"mkdir -p {prefix.parent} && cp -a /mnt/bazel {prefix} && chown -R builder {prefix}", root=True)
+        failed = told("build", host, recipe, expect=2, bazel_executable=bazel)
+        assert "seven" in failed, failed
         assert len(host.run("find edgebuild/work/app/output -name 'unit*.o'").stdout.split()) < 3
         recipe.write_text(json.dumps({**json.loads(recipe.read_text()), "fixups": []}))
         assert "With 4 of 60 compiles" in told("rehearse", host, recipe, bazel_executable=bazel)

@@ -105,12 +105,12 @@ class Install:
     def _verify(self, program, label, scratch):
         # type: (str, str, str) -> None
         ledger, name = Ledger(scratch), "edgebuild-trial-" + self._version
-        workspace = ledger.emptied(name)
+        workspace = os.path.join(ledger.emptied(name), "workspace")
         make_dirs(workspace)
         try:
             write_atomically(os.path.join(workspace, "WORKSPACE"), "")
-            # No server stays behind, and the install base goes with the workspace.
-            output_root = "--output_user_root=" + os.path.join(workspace, "output")
+            # No server stays behind, and the install base goes with the trial. Bazel 9 refuses one in its workspace.
+            output_root = "--output_user_root=" + ledger.path(name + "/output")
             status, output = self._run([program, "--batch", output_root, "version"], workspace)
         finally:
             ledger.remove(name)
