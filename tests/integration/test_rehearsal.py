@@ -241,7 +241,8 @@ compile = rule(_compile, attrs = {"src": attr.label(allow_single_file = True)}, 
     recipe = projects.recipe(tmp_path, "app", "bazel", files, artifacts=[{"files": "bazel-bin/*.o"}], **keys)
     bazel = bazels.release(version.removesuffix(".0") if version >= "9" else version)
     prefix = bazel.parents[version >= "3"]
-    with lab.hosts(lab.Spec("first", packages=["g++"], binds=[f"{prefix}:/mnt/bazel"], offline=True)) as (host,):
+    binds = [f"{prefix}:/mnt/bazel", *[lab.LAB / "cache/bazel-empty-modules-9.0"] * (version >= "8")]
+    with lab.hosts(lab.Spec("first", packages=["g++"], binds=binds, offline=True)) as (host,):
         # Some releases write to their own folder.
         host.run(f"mkdir -p {prefix.parent} && cp -a /mnt/bazel {prefix} && chown -R builder {prefix}", root=True)
         failed = told("build", host, recipe, expect=2, bazel_executable=bazel)
