@@ -31,6 +31,7 @@ _PLAIN = re.compile(
     r"(.{0,5}|[A-Za-z]{0,7}|\d+([.,]\d+)+|--[a-z_-]+|-[fmW][a-z0-9+-]+|\{source\}.*"
     r"|(-[IL])?/(usr|opt|home|mnt|media|srv|tmp|var|etc|lib|bin|data)\b[\w./:+-]*)$"
 )
+_LONGEST_PASSPHRASE = 160
 _SHORTEST, _SHORTEST_ENCODED = 4, 8
 
 
@@ -66,6 +67,8 @@ def evident_secrets(setting):
 def _echoes(secret):
     # type: (str) -> List[str]
     """What is left of it where a tool quotes it, wraps its line or encodes it."""
+    if len(secret) > _LONGEST_PASSPHRASE or "\n" in secret:  # The rest of a script, whose words are in any log.
+        return []
     words = secret.split()
     pairs = [" ".join(pair) for pair in zip(words, words[1:])] if len(words) > 2 else []
     pieces = [piece for piece in re.split(r"""['"\\]""", secret) if piece != secret]

@@ -271,6 +271,7 @@ def test_tasks_that_would_break_a_rollout_are_refused_first_or_else_taken_back(s
     assert (states(output), "a.yml" in output, site.versions()) == ({"a": "FAILED; has no app"}, True, [""])
 
 
+@pytest.mark.slow
 def test_pruning_spares_what_is_needed_in_use_or_not_wholly_ours(site):
     a, b = site.hosts = site.hosts[:2]
     site.roll_out("v1", "v2")

@@ -96,6 +96,7 @@ def test_one_list_has_every_problem_and_the_build_keeps_the_work(host, tmp_path)
     assert "profile of a whole build" in terminal.run("plan", [host], build_recipe=recipe)
 
 
+@pytest.mark.slow
 def test_a_failure_before_configure_hides_no_other(host, tmp_path):
     fixups = [{"name": name, "files": ["main.c"], "find": name, "replace": "x" + name} for name in ("first", "second")]
     recipe = projects.recipe(tmp_path, "app", "cmake", CMAKE, fixups=fixups, python_packages=["./no-such-package"])
@@ -104,6 +105,7 @@ def test_a_failure_before_configure_hides_no_other(host, tmp_path):
         assert words in failed
 
 
+@pytest.mark.slow
 def test_what_only_running_the_build_makes_is_not_refused(host, tmp_path):
     """A library, a program, a module and an artifact, none of which the graph declares."""
     files = {
@@ -129,6 +131,7 @@ target_compile_options(never PRIVATE -mfpu=neon)
     assert host.run(".local/opt/app/current/bin/app").stdout == "hello\n"
 
 
+@pytest.mark.slow
 def test_nor_is_a_project_that_relies_on_the_whole_builds_order(host, tmp_path):
     """Nothing says that main.c needs the header, but it is made long before. The program goes into the source tree."""
     files = {
@@ -184,6 +187,7 @@ def test_under_cmake_too_whatever_the_old_packaging_changed_or_deleted(host, tmp
     assert spoilt != mended == build()
 
 
+@pytest.mark.slow
 def test_make_is_rehearsed_with_the_compiler_and_flags_that_it_is_given(host, tmp_path):
     keys = {
         "flags": ["CFLAGS=-mfpu=neon", "CXX=no-such-g++"],

@@ -111,3 +111,8 @@ def test_a_bug_report_loses_what_is_private(text, private):
 )
 def test_and_keeps_what_a_maintainer_needs(text):
     assert anonymous(text, KNOWN) == text
+
+
+def test_a_script_that_mentions_a_password_does_not_garble_the_log():
+    script = "connect(password=given)\n# Each of the files is sent in turn.\n"
+    assert Secrets(evident_secrets(script)).hide("24 of the 24 symbols") == "24 of the 24 symbols"
