@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -57,9 +57,8 @@ def compare(name: str, spec: lab.Spec, variables: dict[str, Any], tight: str) ->
             store = Path(scratch, str(number))
             if number:
                 shutil.copytree(Path(scratch, "0/profiles"), store / "profiles")
-            with ExitStack() as stack:
-                os.sched_setaffinity(0, cores)
-                (host,) = stack.enter_context(lab.hosts(spec))
+            os.sched_setaffinity(0, cores)
+            with lab.hosts(spec) as (host,):
                 os.sched_setaffinity(0, every)
                 seconds, output = follow(host, {**variables, "build_store": store, "build_memory_limit": limit})
             took = sum(seconds[step] for step in COMPILING)

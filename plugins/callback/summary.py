@@ -62,7 +62,6 @@ class CallbackModule(CallbackBase):
         super().__init__()
         self._run: Run | None = None
         self._play: Any = None
-        self._first_host: Any = None
         self._is_ours = False
         # Where each result is, with the interpreter of its wheels.
         self._entries: dict[str, str] = {}
@@ -122,11 +121,11 @@ class CallbackModule(CallbackBase):
 
     def _parts(self, result: Any) -> tuple[str, Any]:
         host, values = _part(result, "host"), _part(result, "result")
-        self._first_host, self._hosts[host.get_name()] = self._first_host or host, host
+        self._hosts.setdefault(host.get_name(), host)
         return host.get_name(), values
 
     def _variable(self, name: str) -> Any:
-        return self._variables_of(self._first_host)(name)
+        return self._variables_of(next(iter(self._hosts.values()), None))(name)
 
     def _variables_of(self, host: Any) -> Variables:
         variables = self._play.get_variable_manager().get_vars(play=self._play, host=host)

@@ -117,15 +117,20 @@ class NinjaGraph(Graph):
     def _action(self, edge, command):
         # type: (Edge, str) -> Action
         words = words_of(command or edge.variables.get("COMMAND", ""))
-        starts = [at for at, word in enumerate(words) if word[:1] != "-" and program_of(word) in COMPILERS[:-1]]
+        start = next((at for at, word in enumerate(words) if _is_a_compiler(word)), None)
         is_a_link = "_LINKER__" in edge.rule
-        if starts and (is_a_link or "_COMPILER__" in edge.rule):
-            words = words[starts[0] :]
+        if start is not None and (is_a_link or "_COMPILER__" in edge.rule):
+            words = words[start:]
             words = [word for word in words[: (words + ["&&"]).index("&&")] if word[:2] not in ("-I", "-D")]
         if _compiles(edge):
             source = os.path.join(self.folder, "".join(edge.inputs[:1]))
-            return Action(COMPILE, edge.outputs[0], source, words if starts else [""], {})
+            return Action(COMPILE, edge.outputs[0], source, [""] if start is None else words, {})
         return Action(LINK if is_a_link else OTHER, edge.outputs[0], "", words or [""], {})
+
+
+def _is_a_compiler(word):
+    # type: (str) -> bool
+    return word[:1] != "-" and program_of(word) in COMPILERS and program_of(word) != "ccache"
 
 
 def _compiles(edge):

@@ -66,4 +66,4 @@ class Graph:
     def could_make(self, pattern):
         # type: (str) -> bool
         """Whether a pattern of the artifacts points to where the tool writes."""
-        return True
+        raise NotImplementedError

@@ -146,10 +146,11 @@ def _python(want, trial, later, products):
     if ending.errors.startswith("syntax "):
         what = "a script that its Python can read (%s)" % ending.errors[len("syntax ") :].strip()
         yield what, _MISSING, "Correct the script. It must suit the host's Python."
+    gathered = _modules_in(later["wheels"])
     for place, name in sorted({tuple(line.split()) for line in ending.output.splitlines() if line.count(" ") == 1}):
         is_a_tool = name in _TOOLS and not later["wheels"]
         is_sure = place == "first" and (is_a_tool or products.is_closed)
-        if place == "found" or name in _modules_in(later["wheels"]):
+        if place == "found" or name in gathered:
             yield name, _FOUND, ""
         elif (products.may_appear(name) and not is_a_tool) or ("sys.path" in text and not is_sure):
             yield "whether the build provides the module " + name, _UNKNOWN, ""

@@ -12,7 +12,7 @@ from .graph import COMPILE, LINK
 
 MYPY = False
 if MYPY:
-    from typing import Any, Callable, Dict, List, Tuple  # noqa: F401
+    from typing import Any, Callable, Dict, List, Set, Tuple  # noqa: F401
 
     from ..errors import FleetError  # noqa: F401
     from .graph import Action, Graph  # noqa: F401
@@ -48,8 +48,9 @@ def doubts(graph, trial, compiler, work):
     # type: (Graph, Trial, str, str) -> Tuple[int, List[Doubt]]
     """How many sets were tried, and those that failed. `compiler` stands in where a link's command is hidden."""
     made = {os.path.basename(path).partition(".")[0] for path in graph.outputs}
+    own = {prefix + name[3:] for name in made if name.startswith("lib") for prefix in ("-l", "-l:lib", "-Wl,-l")}
     compiles = _distinct(graph.actions, COMPILE, _of_a_compile)
-    links = _distinct(graph.actions, LINK, lambda action: _of_a_link(action, made, compiler))
+    links = _distinct(graph.actions, LINK, lambda action: _of_a_link(action, own, compiler))
     found = []  # type: List[Doubt]
     for argv, action in compiles.items():
         source = trial.write(
@@ -102,9 +103,9 @@ def _of_a_compile(action):
     ]
 
 
-def _of_a_link(action, made, compiler):
-    # type: (Action, Any, str) -> List[str]
-    """Without the libraries that the build makes."""
+def _of_a_link(action, own, compiler):
+    # type: (Action, Set[str], str) -> List[str]
+    """Without the options that name the build's `own` libraries."""
     if action.argv[0] and not _is_a_driver(action.argv[0]):
         return []
     words = re.sub(r"\0(?:-Xlinker\0)?(-[lLB])\0(?:-Xlinker\0)?", "\0\\1", "\0".join(action.argv)).split("\0")
@@ -113,7 +114,6 @@ def _of_a_link(action, made, compiler):
         for before, word in zip(words, words[1:])
         if _FOR_ANY_LINK.match(word) and not _BEFORE_A_VALUE.match(word) and before != "-Xlinker"
     ]
-    own = {prefix + name[3:] for name in made if name.startswith("lib") for prefix in ("-l", "-l:lib", "-Wl,-l")}
     kept = [word for word in kept if word.partition(".")[0] not in own]
     return [action.argv[0] or compiler] + kept if kept else []
 

@@ -42,7 +42,7 @@ class Native(Engine):
 
     def forgets(self, recipe: Recipe) -> bool:
         """Whether compiles would often be repeated without a cache on the builder."""
-        return self.builds_in_the_tree and _moves(recipe)
+        return _moves(recipe)
 
     def commands(self, recipe: Recipe, site: Site) -> dict[str, str]:
         """A Makefile may name its compiler, so each usual name leads through ccache."""
