@@ -9,6 +9,13 @@
   gather_facts: false
   vars: *run
   tasks:
+    # First, since it needs no board to be reachable.
+    - name: Delete the hosts' copies from the machines that build for them
+      edgebuild.fleet._on_machines:
+        duty: clean
+      become: false
+      when: build_on | default('')
+
     - name: Survey
       ansible.builtin.import_role:
         name: edgebuild.fleet.preflight

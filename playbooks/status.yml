@@ -9,6 +9,13 @@
   gather_facts: false
   vars: *run
   tasks:
+    # First, since it needs no board to be reachable.
+    - name: Read the jobs on the machines that build for the hosts
+      edgebuild.fleet._on_machines:
+        duty: status
+      become: false
+      when: build_on | default('')
+
     - name: Survey
       ansible.builtin.import_role:
         name: edgebuild.fleet.preflight

@@ -7,6 +7,7 @@ import secrets
 from ..plugin_utils import values
 from ..plugin_utils.action import FleetAction
 from ..plugin_utils.hosts.connections import action_on
+from ..plugin_utils.hosts.machines import reach
 from ..plugin_utils.hosts.watching import Watch, wait_for_any
 from ..plugin_utils.planning.groups import Plan
 from ..plugin_utils.planning.model import HostPlan
@@ -72,8 +73,13 @@ class ActionModule(FleetAction):
     def _watch(self, plan: Plan, progress: Progress, host: str) -> Watch:
         variables = self._task_vars["hostvars"][host]
         member = plan.group(progress.building[host]).member(host)
-        build = from_data(HostPlan, variables["__stages_host"]["plan"]).builds[member.position]
+        machine = progress.machines.get(progress.building[host], "")
+        build = from_data(HostPlan, variables["__stages_host"]["plan"]).build(member.position, machine)
         python, state_dir = variables["__stages_survey"]["survey"]["python"], build.job.state_dir if build.job else ""
+        if build.job and (copy := build.job.copy):
+            there = reach(self, copy.machine)
+            patience_s = values.reconnect_seconds(there.variable("build_reconnect_timeout"))
+            return Watch(host, there, copy.machine.python, state_dir, patience_s, machine=machine)
         patience_s = values.reconnect_seconds(variables.get("build_reconnect_timeout"))
         return Watch(host, action_on(self, host, variables, build.job_needs.user), python, state_dir, patience_s)
 

@@ -38,8 +38,9 @@ class ActionModule(FleetAction):
         caches = {hostvars[host].get("build_cache_host") for host in chosen} if builds else set()
         is_for_all = not chosen or playbook in ("enroll", "tfjs_restore")
         left_out = [] if is_for_all else [host for host in hosts if host not in {*chosen, *caches}]
-        if left_out:
-            self.say(f"Left untouched, since they have no build_recipe: {some_of(left_out)}")
+        machines = {str(hostvars[host].get("build_on")).strip() for host in chosen}
+        if untouched := [host for host in left_out if host not in machines]:
+            self.say(f"Left untouched, since they have no build_recipe: {some_of(untouched)}")
         taking_part = [host for host in hosts if host not in left_out] if left_out else ["all"]
         return {"changed": False, "ansible_facts": {"edgebuild_hosts": taking_part}}
 

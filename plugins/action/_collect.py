@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 from ..module_utils.errors import FleetError
@@ -19,18 +20,26 @@ class ActionModule(PlannedJobAction):
     def perform(self, arguments: Data, task_vars: Data) -> Data:
         """A failure is no end for the host, which may resume, or install what another builds."""
         try:
-            ending = self.ending()
+            ending = super().perform(arguments, task_vars)
             summary = ending.pop("summary")
-            if arguments["stores"]:
-                self._store(from_data(Identity, arguments["identity"]), Path(arguments["entry"]), summary["elapsed_s"])
         except FleetError as error:
             problem, summary = problem_in(error.as_result()), error.details.get("summary")
+            if self.job.copy and problem.log:
+                problem = replace(problem, log=f"{self.job.copy.machine.name}:{problem.log}")
             self.say(terminal.failure([task_vars["inventory_hostname"]], problem), is_failure=True)
             setback = Setback(problem, bool(error.details.get("interrupted")))
             outcome = {"jobs": [summary] if summary else [], "failures": [problem]}
             return to_data({"turn": arguments["turn"], "setback": setback, "outcome": outcome})
         done = {"changed": True, "turn": arguments["turn"], "setback": None, "outcome": {"jobs": [summary]}}
         return {**done, "ansible_facts": {**self.job.facts, "tensorflow_build": ending}}
+
+    def carry_out(self, arguments: Data) -> Data:
+        ending = self.ending()
+        ending["summary"]["machine"] = self.job.copy.machine.name if self.job.copy else ""
+        if arguments["stores"]:
+            identity, seconds = from_data(Identity, arguments["identity"]), ending["summary"]["elapsed_s"]
+            self._store(identity, Path(arguments["entry"]), seconds)
+        return ending
 
     def _store(self, identity: Identity, entry: Path, seconds: int) -> None:
         if self.job.steps[-1]["kind"] == "seal":

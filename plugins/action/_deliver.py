@@ -18,7 +18,7 @@ from ..plugin_utils.store import bundles
 
 
 class ActionModule(PlannedJobAction):
-    def perform(self, arguments: Data, task_vars: Data) -> Data:
+    def carry_out(self, arguments: Data) -> Data:
         with TemporaryDirectory(dir=constants.DEFAULT_LOCAL_TMP) as folder:
             return self._deliver([self._packed(file, Path(folder, file.name)) for file in self.job.files])
 

@@ -88,7 +88,11 @@ class ActionModule(FleetAction):
             changes_lock=changes_lock,
         )
         outcomes = {host: planner.outcome(host) for host in plans}
-        return to_data({"changed": False, "run": secrets.token_hex(8), "plan": plan, "outcomes": outcomes})
+        private = {
+            word: what for one in plans.values() if one.elsewhere for word, what in one.elsewhere.private.items()
+        }
+        news = {"plan": plan, "outcomes": outcomes, "private_words": private}
+        return to_data({"changed": False, "run": secrets.token_hex(8), **news})
 
     def _foresee_lock(
         self, path: Path | None, old: lock.Lock, planner: FleetPlanner, recipes: Data, stages: tuple[str, ...]

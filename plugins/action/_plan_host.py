@@ -8,6 +8,7 @@ from ansible.errors import AnsibleConnectionFailure, AnsibleError
 
 from ..module_utils.errors import FleetError
 from ..plugin_utils.action import FleetAction
+from ..plugin_utils.hosts import machines
 from ..plugin_utils.hosts.after_install import task_file
 from ..plugin_utils.hosts.connections import acting_as
 from ..plugin_utils.hosts.examining import examine, root_refusal
@@ -21,6 +22,7 @@ from ..plugin_utils.planning.job import Goal
 from ..plugin_utils.planning.model import HostPlan
 from ..plugin_utils.planning.wording import as_one
 from ..plugin_utils.recipes.inputs import recipe_references, standalone_needs
+from ..plugin_utils.recipes.recipe_schema import Variables
 from ..plugin_utils.records import Data, Problem, to_data
 from ..plugin_utils.rollouts.model import Installed
 from ..plugin_utils.store.lock import read_lock
@@ -74,14 +76,26 @@ class ActionModule(FleetAction):
             recipes = read_recipes(self, references, survey)
         lock = {} if settings.lock_update or not playbook else read_lock(settings.lock)
         goal = _GOALS.get(playbook, "store")
-        planner = Planner(survey["board"], survey, self.variable, goal, lock, pinner_for(self, lock))
-        for reference in references:
-            planner.add(reference, recipes.get(reference))
+
+        def planned(survey: Data, variable: Variables) -> Planner:
+            planner = Planner(survey["board"], survey, variable, goal, lock, pinner_for(self, lock))
+            for reference in references:
+                planner.add(reference, recipes.get(reference))
+            return planner
+
+        planner = planned(survey, self.variable)
+        machine, may_fall_back = machines.chosen_for(self) if playbook not in ("", "mirror") else ("", True)
         if needs := planner.attempt(standalone_needs, self.variable):
             planner.add_needs(needs, installs=False)
         draft = replace(planner.finish(), after_install=after_install)
         entries = [settings.store / entry_name(one.identity.name, one.identity.key) for one in draft.builds]
         is_stored = all(entry.exists() for entry in entries)
-        only_installs = playbook in ("install", "rollback") or draft.wish is False
-        may_build = playbook in ("", *WITHOUT_A_RESULT) or not (is_stored or only_installs)
-        return finished_plan(draft, survey["board"], survey, examine(self, draft, survey, may_build, installed))
+        only_installs = playbook in ("install", "rollback")
+        is_wanted = playbook in ("", *WITHOUT_A_RESULT) or not (is_stored or only_installs)
+        may_build = is_wanted and may_fall_back and (playbook in ("", *WITHOUT_A_RESULT) or draft.wish is not False)
+        draft.wish = draft.wish if may_fall_back else False
+        plan = finished_plan(draft, survey["board"], survey, examine(self, draft, survey, may_build, installed))
+        if not (machine and is_wanted) or plan.install_problems:
+            return plan
+        with acting_as(self, None):
+            return replace(plan, elsewhere=machines.plan_on(self, machine, survey, planned))

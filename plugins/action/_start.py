@@ -7,5 +7,5 @@ from ..plugin_utils.records import Data
 
 
 class ActionModule(PlannedJobAction):
-    def perform(self, arguments: Data, task_vars: Data) -> Data:
+    def carry_out(self, arguments: Data) -> Data:
         return self.ask("started", files=arguments["files"])

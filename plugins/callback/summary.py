@@ -86,6 +86,7 @@ class CallbackModule(CallbackBase):
                 for name, news in {**item.get("outcomes", {}), **own}.items():
                     self._run.note(name, from_data(Outcome, news))
             self._private.update(private_words.of_a_survey(values["survey"]) if "survey" in values else {})
+            self._private.update(values.get("private_words", {}))
             members = [one for group in values.get("plan", {}).get("groups", []) for one in group["members"]]
             self._entries.update({one["goal"]["entry"]: one["python"] for one in members if one["goal"]["entry"]})
 
@@ -151,7 +152,9 @@ class CallbackModule(CallbackBase):
     def _bug_report(self, run: Run) -> str:
         private = private_words.of_the_controller()
         for host in self._hosts.values():
-            private.update(private_words.of_variables(self._variables_of(host)))
+            private.update(private_words.of_variables(variable := self._variables_of(host)))
+            machine = self._play.get_variable_manager()._inventory.get_host(str(variable("build_on") or "").strip())
+            private.update(private_words.of_variables(self._variables_of(machine)) if machine else {})
         versions = f"edgebuild.fleet {files.collection_version()}, with ansible-core {ansible_version}"
         return bug_report(run, versions, {**private, **self._private})
 

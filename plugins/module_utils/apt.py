@@ -92,6 +92,18 @@ def objection(simulation):
     return None
 
 
+def objection_in_a_copy(simulation):
+    # type: (str) -> Optional[FleetError]
+    """A result that is built against a newer library than the board's may not run there."""
+    upgraded = re.findall(r"^Inst (z?lib\S+) \[", simulation, re.MULTILINE)
+    if not upgraded:
+        return objection(simulation)
+    return FleetError(
+        "The build's packages need a newer %s than the board has." % ", ".join(upgraded),
+        "Run `sudo apt install --only-upgrade %s` on the group's boards, or build on a board." % " ".join(upgraded),
+    )
+
+
 def only_from(repository, scratch):
     # type: (str, str) -> List[str]
     """apt's options for a folder of packages. The host's own sources and indexes stay as they are."""
@@ -115,9 +127,10 @@ def parse_selections(selections):
 class Apt:
     """`run` gives a command's exit status and all its output."""
 
-    def __init__(self, run, lock_timeout_s):
-        # type: (Run, float) -> None
+    def __init__(self, run, lock_timeout_s, judge=objection):
+        # type: (Run, float, Callable[[str], Optional[FleetError]]) -> None
         self._run = run
+        self._judge = judge
         self._lock_timeout_s = lock_timeout_s
 
     def missing(self, names):
@@ -125,6 +138,13 @@ class Apt:
         native_architecture = self._run(["dpkg", "--print-architecture"])[1].strip()
         installed = installed_names(self._run(STATUS_QUERY)[1], native_architecture)
         return [name for name in names if name not in installed]
+
+    def foresee(self, names):
+        # type: (List[str]) -> Optional[FleetError]
+        """What stands against an install, as far as the present indexes tell. It needs no root, and writes nothing."""
+        unsaved = ["-oDir::Cache::pkgcache=", "-oDir::Cache::srcpkgcache=", "-oDir::Log::Planner="]
+        status, output = self._run(["apt-get", "--simulate"] + unsaved + _INSTALL + names)
+        return None if status else self._judge(output)
 
     def install(self, names):
         # type: (List[str]) -> None
@@ -146,7 +166,7 @@ class Apt:
         # Unlike a simulation, this takes the lock, so what follows does not see another install half done.
         self._apt_get(["check"])
         status, output = self._apt_get(["--simulate"] + _INSTALL + names)
-        error = objection(output)
+        error = self._judge(output)
         if status == 0 and error is None:
             status, output = self._install_keeping_defaults(names)
         if error or status:

@@ -7,29 +7,45 @@ __metaclass__ = type
 import errno
 import os
 
+from .copies.entries import COPIES, Folders
+from .copies.keeping import copies_in
 from .errors import FleetError
 from .files import expand, remove_if_empty
 from .governor.state_dir import StateDir
 from .layout import PLACES, last_activity, ledgers_in
-from .ledger import FOLDER
+from .ledger import FOLDER, Ledger
 
 MYPY = False
 if MYPY:
-    from typing import List, Set  # noqa: F401
+    from typing import Iterable, List, Optional, Set  # noqa: F401
+
+
+def clean(build_dir, pins, hosts, check_mode):
+    # type: (str, Set[str], Optional[List[str]], bool) -> List[Plan]
+    """With `hosts`, only the copies of those boards go."""
+    copies = list(map(Folders, sorted(copies_in(build_dir, hosts))))
+    plans = [Plan(one.build, set()) for one in copies] + [Plan(one.path, set(), [Ledger(one.path)]) for one in copies]
+    plans += [Plan(build_dir, pins)] if hosts is None else []
+    for plan in [] if check_mode else plans:
+        plan.carry_out()
+    for folders in [] if check_mode else copies:
+        for folder in (folders.build, folders.path, os.path.join(build_dir, COPIES)):
+            remove_if_empty(folder)
+    return plans
 
 
 class Plan:
     """Everything is judged before anything goes, since one record may be the proof of another's files."""
 
-    def __init__(self, build_dir, pins):
-        # type: (str, Set[str]) -> None
+    def __init__(self, build_dir, pins, more=()):
+        # type: (str, Set[str], Iterable[Ledger]) -> None
         self._root = os.path.abspath(build_dir)
         for path in expand(self._root, "runs/*"):
             if StateDir(path).is_alive():
                 name = os.path.basename(path)
                 raise FleetError("%s is still running." % name, "Let it finish, or end it with stop.yml.")
         self._steps = []
-        for ledger in ledgers_in(self._root, pins):
+        for ledger in ledgers_in(self._root, pins) + list(more):
             is_work = os.path.dirname(ledger.folder) == os.path.join(self._root, "work")
             until = last_activity(ledger.folder) if is_work else 0.0
             self._steps += [(ledger, name, ledger.deletable(name, until), until) for name in ledger.names()]

@@ -15,6 +15,8 @@ import posixpath
 from ..module_utils.artifacts import layout as layouts
 from ..module_utils.artifacts import parcels
 from ..module_utils.artifacts.manifests import native
+from ..module_utils.copies import enclosure
+from ..module_utils.copies.entries import Folders
 from ..module_utils.discreet import DiscreetModule
 from ..module_utils.errors import FleetError, exit_with
 from ..module_utils.fit.contents import read_result
@@ -24,7 +26,7 @@ from ..module_utils.governor.state_dir import StateDir
 from ..module_utils.install.prefixes import read_manifest
 from ..module_utils.jobs import result
 from ..module_utils.jobs.job import StepRecord
-from ..module_utils.paths import raw
+from ..module_utils.paths import is_within, raw, real
 from ..module_utils.records import read_record
 
 MYPY = False
@@ -40,6 +42,29 @@ def collect(module):
         return {"changed": False, "parcel": base64.b64encode(parcel.getvalue()).decode("ascii")}
     if module.params["prefix"]:
         return of_a_prefix(module, module.params["prefix"])
+    if module.params["copy"]:
+        return of_a_copy(module, module.params["copy"])
+    return of_a_job(module)
+
+
+def of_a_copy(module, copy):
+    # type: (Any, Dict[str, Any]) -> Dict[str, Any]
+    """The libraries and the links' targets are the board's. The controller fetches the files from outside."""
+
+    def inside():
+        # type: () -> Dict[str, Any]
+        module._tmpdir = "/tmp"
+        found = of_a_job(module)
+        return dict(found, sources={sha256: real(path) for sha256, path in found["sources"].items()})
+
+    folders, found = Folders(copy["folder"]), enclosure.within(copy, inside)
+    for sha256, path in found["sources"].items():
+        found["sources"][sha256] = path if is_within(path, folders.build) else folders.layer + path
+    return dict(found)
+
+
+def of_a_job(module):
+    # type: (Any) -> Dict[str, Any]
     record = StepRecord(StateDir(module.params["state_dir"]), module.warn)
     found = result.as_sealed(record, module.params["result"], module.warn)
     if not found:
@@ -82,6 +107,7 @@ def main():
     options = {
         "result": {"type": "dict"},
         "state_dir": {"type": "path"},
+        "copy": {"type": "dict"},
         "prefix": {"type": "path"},
         "pack": {"type": "list", "elements": "str"},
     }

@@ -3,6 +3,7 @@
 """Deletes from a build_dir what a ledger, another record or one of the checksums in `pins` proves to be ours.
 
 It refuses while a job runs there. Of a `deleted` folder that ends in /..., all went but what is `left`.
+With `copies_of`, it deletes only the copies of those hosts.
 """
 
 from __future__ import absolute_import, division, print_function
@@ -25,18 +26,22 @@ def readable(paths):
 
 def clean(module):
     # type: (Any) -> Dict[str, Any]
+    params = module.params
     try:
-        plan = cleaning.Plan(module.params["path"], set(module.params["pins"]))
-        if not module.check_mode:
-            plan.carry_out()
+        plans = cleaning.clean(params["path"], set(params["pins"]), params["copies_of"], module.check_mode)
     except EnvironmentError as error:
         raise FleetError("Cannot clean %s: %s." % (module.params["path"], error), "Correct that, and run this again.")
-    return {"changed": bool(plan.deleted), "deleted": readable(plan.deleted), "left": readable(plan.left)}
+    deleted, left = [path for plan in plans for path in plan.deleted], [path for plan in plans for path in plan.left]
+    return {"changed": bool(deleted), "deleted": readable(deleted), "left": readable(left)}
 
 
 def main():
     # type: () -> None
-    options = {"path": {"type": "path", "required": True}, "pins": {"type": "list", "elements": "str", "default": []}}
+    options = {
+        "path": {"type": "path", "required": True},
+        "pins": {"type": "list", "elements": "str", "default": []},
+        "copies_of": {"type": "list", "elements": "str"},
+    }
     exit_with(AnsibleModule(options, supports_check_mode=True), clean)
 
 

@@ -14,7 +14,7 @@ from ansible.utils.display import Display
 
 from . import values
 from .action import FleetAction
-from .hosts import transfers
+from .hosts import machines, transfers
 from .hosts.watching import Watch, wait_for_any
 from .inventory.settings import proxy_of
 from .planning.model import Job
@@ -70,6 +70,16 @@ class PlannedJobAction(FleetAction):
     @cached_property
     def job(self) -> Job:
         return from_data(Job, self._task.args["job"])
+
+    def perform(self, arguments: Data, task_vars: Data) -> Data:
+        if not self.job.copy:
+            return self.carry_out(arguments)
+        with machines.visiting(self, self.job.copy.machine) as there:
+            return there.carry_out(arguments)
+
+    def carry_out(self, arguments: Data) -> Data:
+        """On the host where the job runs."""
+        raise NotImplementedError
 
     def ask(self, state: str, **options: Any) -> Data:
         share, plan = self._task.args.get("share"), self._task.args.get("plan") or {}

@@ -1,5 +1,6 @@
 """An aarch64 guest. No ARM program runs on this machine: its root is only extracted here, and finished in the guest."""
 
+import hashlib
 import shutil
 import tempfile
 from pathlib import Path
@@ -12,6 +13,7 @@ from .roots import configure_sshd
 
 _PACKAGES = ["apt", "g++", "mawk", "mount", "openssh-server", "passwd", "procps", "python3", "sudo", "tini"]
 _BOOT_PACKAGES = ["linux-image-cloud-arm64", "tiny-initramfs", "busybox-static"]
+_SOURCES = "".join(f"deb http://deb.debian.org/debian bookworm{part} main\n" for part in ("", "-updates"))
 _MODULES = ["virtio_pci", "virtio_blk", "virtio_net", "virtio_rng", "crc32c_generic", "ext4"]
 
 _INITRD_SCRIPT = """#!/busybox sh
@@ -82,7 +84,7 @@ class ArmGuest(Guest):
                 call("mke2fs", "-q", "-t", "ext4", "-O", "^orphan_file", "-d", root, folder / "root.img", "8G")
             self._finish(folder)
 
-        key = digest(debs.name, _INITRD_SCRIPT, _INIT, (key_folder() / "host.pub").read_text())
+        key = digest(debs.name, _INITRD_SCRIPT, _INIT, _SOURCES, (key_folder() / "host.pub").read_text())
         return cached(f"guest-arm64-{key}", build)
 
     def shut_down(self):
@@ -108,11 +110,29 @@ def _extract(debs, root):
     paragraphs = []
     for deb in sorted(debs.glob("*.deb")):
         call("dpkg-deb", "--extract", deb, root)
-        paragraphs.append(f"{call('dpkg-deb', '--field', deb)}Status: install ok installed\n")
+        paragraphs.append(_register(deb, root))
     (root / "var/lib/dpkg/status").write_text("\n".join(paragraphs))
+    (root / "var/lib/dpkg/info/format").write_text("1\n")
+    (root / "etc/apt/sources.list").write_text(_SOURCES)
     configure_sshd(root)
     _write_script(root / "lab-init", _INIT)
     return root
+
+
+def _register(deb, root):
+    """Writes the list of the package's files, and returns its paragraph of dpkg's status."""
+    fields, info = call("dpkg-deb", "--field", deb), root / "var/lib/dpkg/info"
+    name = deb.name.partition("_")[0] + ":arm64" * ("\nMulti-Arch: same" in fields)
+    paths = call("sh", "-c", 'dpkg-deb --fsys-tarfile "$0" | tar -t --quoting-style=literal', deb).splitlines()
+    info.mkdir(parents=True, exist_ok=True)
+    (info / f"{name}.list").write_text("".join(f"{path[1:].rstrip('/') or '/.'}\n" for path in paths))
+    settings = [path[1:] for path in paths if path.startswith("./etc/") and not (root / path).is_symlink()]
+    sums = "".join(
+        f" {path} {hashlib.md5(file.read_bytes()).hexdigest()}\n"
+        for path in settings
+        if (file := root / path[1:]).is_file()
+    )
+    return f"{fields}Status: install ok installed\n" + f"Conffiles:\n{sums}" * bool(sums)
 
 
 def _pack_initrd(root, folder, initrd):

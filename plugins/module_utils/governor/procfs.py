@@ -8,6 +8,7 @@ from collections import namedtuple
 
 from .. import kernel_texts
 from ..files import read_text
+from ..paths import real
 from ..sizes import MB
 from . import cgroups
 
@@ -101,6 +102,19 @@ def read_strings(pid, name):
     # type: (int, str) -> List[str]
     """A process's "cmdline" or "environ"."""
     return (read_text("/proc/%d/%s" % (pid, name)) or "").split("\0")
+
+
+def read_argv(pid):
+    # type: (int) -> List[str]
+    """As its parent gave it. Linux puts an emulator and the program's path in front."""
+    words = read_strings(pid, "cmdline")[:-1]
+    return words[2:] if words and re.search(r"/tools/qemu$|-binfmt-P$", words[0]) else words
+
+
+def shares_our_root(pid):
+    # type: (int) -> bool
+    theirs, ours = (os.path.basename(real("/proc/%s/ns/mnt" % name)) for name in (pid, "self"))
+    return theirs == ours
 
 
 def maps_a_file_in(pid, folder):

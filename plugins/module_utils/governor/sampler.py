@@ -163,7 +163,7 @@ class Sampler:
 
     def _unit_of(self, pid):
         # type: (int) -> str
-        argv = procfs.read_strings(pid, "cmdline")[:-1]
+        argv = procfs.read_argv(pid)
         return self._tool.unit_of(argv) or (anonymous_unit(argv) if argv else "")
 
 

@@ -90,7 +90,7 @@ def cut_short_failed(tree, with_running):
     """A make or a Ninja that has met an error only waits for what it has started, which may be hundreds of compiles."""
     ended = []  # type: List[procfs.Process]
     for failed in [process for process in tree.others if process.name.endswith(FAILED)]:
-        if keeps_going(procfs.read_strings(failed.pid, "cmdline")):
+        if keeps_going(procfs.read_argv(failed.pid) or [""]):
             continue
         launchers = [process for process in below(failed, tree) if process.name == NAME]
         if with_running and failed.name.startswith("ninja"):

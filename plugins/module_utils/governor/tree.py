@@ -106,7 +106,7 @@ class TreeReader:
         if process.name not in self._tool.server_names or process.state == "Z":
             return False
         if process.pid not in self._is_server:
-            argv = procfs.read_strings(process.pid, "cmdline")
+            argv = procfs.read_argv(process.pid)
             if not any(argv):  # In the middle of its exec, or dying.
                 return False
             self._is_server[process.pid] = self._tool.is_server(argv)

@@ -26,7 +26,7 @@ if MYPY:
 # All that a recipe's job keeps of the login's variables. The others, such as CFLAGS, are in no build key.
 _INHERITED = re.compile(
     r"(?i)(HOME|USER|LOGNAME|PATH|SHELL|TZ|LANG|JAVA_HOME|SSH_AUTH_SOCK|NETRC|.*_PROXY|.*_CA_BUNDLE|.*SSL_CERT_.*)$"
-    r"|(LC|PIP|GIT|XDG|BAZELISK|EDGEBUILD)_"
+    r"|(LC|PIP|GIT|XDG|BAZELISK|EDGEBUILD|QEMU)_"
 )
 _KINDS = {
     "jdk": jdk.provide,
@@ -64,9 +64,11 @@ _IS_READY = {
 }  # type: Dict[str, Callable[[Step], bool]]
 
 
-def due(steps):
-    # type: (List[Step]) -> List[Step]
-    return [step for step in steps if step["kind"] not in _IS_READY or not _IS_READY[step["kind"]](step)]
+def due(order, is_inside=False):
+    # type: (Dict[str, Any], bool) -> List[Step]
+    """The JDK of a board's copy runs only inside that."""
+    known = set(_IS_READY).difference(["jdk"] if order.get("copy") and not is_inside else [])
+    return [step for step in order["steps"] if step["kind"] not in known or not _IS_READY[step["kind"]](step)]
 
 
 def run(supervisor, request):
@@ -74,7 +76,7 @@ def run(supervisor, request):
     job, changed = Job(supervisor, request), False
     for name in [name for name in os.environ if request["work"] and not _INHERITED.match(name)]:
         del os.environ[name]
-    for step in request["steps"]:
+    for step in due(request, is_inside=True) if request.get("copy") else request["steps"]:
         try:
             changed |= job.findings.admits(step) and _run_step(job, step)
         except FleetError as error:

@@ -5,6 +5,7 @@ from __future__ import absolute_import, division, print_function
 import os
 from functools import partial
 
+from ..copies import turns
 from ..errors import require_known_format
 from ..governor import runs, task
 from ..governor.state_dir import StateDir
@@ -42,7 +43,7 @@ def is_running(order):
 def reserve_files(order, checksums, check_mode):
     # type: (Order, Dict[str, str], bool) -> Dict[str, Dict[str, Any]]
     """The `path` of each file that is on offer and needed, and whether it is `present`."""
-    wanted = [] if is_running(order) else [name for step in runner.due(order["steps"]) for name in step["files"]]
+    wanted = [] if is_running(order) else [name for step in runner.due(order) for name in step["files"]]
     ledger = ledger_of(order["downloads"])
     return {
         name: dict(ledger.reserve(name, checksums[name], check_mode), sha256=checksums[name])
@@ -62,7 +63,7 @@ def held_files(order):
 def would_change(order):
     # type: (Order) -> bool
     """Only running a build can tell for sure."""
-    due, run = runner.due(order["steps"]), runs.look(StateDir(order["state_dir"]))
+    due, run = runner.due(order), runs.look(StateDir(order["state_dir"]))
     has_succeeded = run and run["digest"] == order["digest"] and (run["end"] or {}).get("outcome") == "built"
     return bool(due) and not (order["work"] and has_succeeded)
 
@@ -72,7 +73,7 @@ def start(order, files, warn):
     """Says whether a job is running now. There is none where all its tools are in place and it has no other step."""
     if is_running(order):
         return True
-    state, steps = StateDir(order["state_dir"]), runner.due(order["steps"])
+    state, steps = StateDir(order["state_dir"]), runner.due(order)
     if not steps:
         return False
     runs.stop(state)
@@ -82,6 +83,7 @@ def start(order, files, warn):
     urls += [url for step in steps for url in step.get("services", {}).values()]
     secrets = task.secrets_in(steps, order["secrets"], urls)
     leases = [order["lease"]] * bool(order["lease"]) + [POWER_LEASE] * os.path.exists(POWER_LEASE)
-    job = partial(task.run_masked, runner.run, dict(order, steps=steps, files=files), secrets)
+    run = partial(turns.run, runner.run) if order.get("copy") else runner.run
+    job = partial(task.run_masked, run, dict(order, steps=steps, files=files), secrets)
     runs.start(state, order["digest"], None, leases, job)
     return True

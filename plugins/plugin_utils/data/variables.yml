@@ -15,12 +15,17 @@ of_playbooks:
   - build_memory_limit
   - build_mirror
   - build_no_proxy
+  - build_on
+  - build_on_fallback
+  - build_on_paths
   - build_proxy
   - build_recipe
   - build_reconnect_timeout
   - build_report_dir
   - build_store
   - build_together
+  - build_together_address
+  - build_together_port
   - build_user
   - build_wait
   - clean_keep

@@ -12,27 +12,29 @@ from ...module_utils.artifacts import parcels
 from ...module_utils.errors import FleetError
 from ..action import FleetAction
 from ..planning.model import Identity, Job
-from ..records import Data
+from ..records import Data, to_data
 from ..rollouts.model import Version, timestamp
 from ..store import store
-from ..store.versions import name_for
+from ..store.versions import facts_of, name_for
 from . import transfers
 
 _MODULE = "edgebuild.fleet._artifact_collect"
 # A board holds it in memory.
 _LARGEST_PARCEL = 16 << 20
-_HOST_FACTS = ("model", "architecture", "distribution", "glibc", "gcc", "l4t", "cuda", "cudnn", "cores", "memory_mb")
 
 
 def store_result(action: FleetAction, job: Job, identity: Identity, entry: Path, seconds: int) -> None:
-    offer = action.call(_MODULE, result=job.steps[-1], state_dir=job.state_dir)
-    board = action.variable("ansible_facts")["board"]
+    offer = action.call(_MODULE, result=job.steps[-1], state_dir=job.state_dir, copy=to_data(job.copy))
+    if job.copy:
+        builder = {"name": job.copy.machine.name, **job.copy.facts}
+    else:
+        builder = {"name": action.variable("inventory_hostname"), **facts_of(action.variable("ansible_facts")["board"])}
     manifest = {
         **offer["manifest"],
         "key": identity.key,
         "recipe": identity.parts,
         "bazel": identity.parts.get("bazel_version", ""),
-        "builder": {"name": action.variable("inventory_hostname"), **{name: board[name] for name in _HOST_FACTS}},
+        "builder": builder,
         "stored_at": timestamp(time.time()),
         "build_seconds": seconds,
     }

@@ -56,17 +56,17 @@ def _is_short(place: Workplace, draft: Draft) -> bool:
 
 def _used_mb(action: FleetAction, path: str, place: Workplace, draft: Draft) -> int:
     """Slow on an SD card, so only where free space alone may not do."""
-    return _size_mb(action, [path]) if place.survey["folders"]["build_dir"]["exists"] and _is_short(place, draft) else 0
+    return size_mb(action, [path]) if place.survey["folders"]["build_dir"]["exists"] and _is_short(place, draft) else 0
 
 
 def _old_versions_mb(action: FleetAction, survey: Facts, installed: dict[str, Installed]) -> int:
     user, folder = installer_of(survey)
     paths = [f"{folder}/{name}/{old}" for name, board in installed.items() for old in spare_on(board, 0, ())]
     with acting_as(action, None if survey["is_root"] else user):
-        return _size_mb(action, paths) if paths else 0
+        return size_mb(action, paths) if paths else 0
 
 
-def _size_mb(action: FleetAction, paths: list[str]) -> int:
+def size_mb(action: FleetAction, paths: list[str]) -> int:
     output = action._low_level_execute_command(f"du -smxc {shlex.join(paths)} 2>/dev/null")["stdout"]
     return next((int(word) for word in output.split()[-2:-1] if word.isdigit()), 0)
 

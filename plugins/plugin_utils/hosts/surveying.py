@@ -55,12 +55,12 @@ def find_python(action: FleetAction) -> str:
 
 def survey_host(action: FleetAction, user: str, build_dir: str, is_alone: bool) -> Facts:
     """For a role that is used alone, root may build, and the other roles' variables do not count."""
-    survey = _survey(action, user, build_dir, is_alone)
+    survey = survey_as(action, user, build_dir, is_alone)
     survey["of_roles"] = {}
     for role in () if is_alone else _ROLES:
         own_user, own_dir = _text(action, f"{role}_user"), role != "artifacts" and _text(action, f"{role}_dir")
         if (own_user or user, own_dir or build_dir) != (user, build_dir):
-            own = survey["of_roles"][role] = _survey(action, own_user or user, own_dir or build_dir, is_alone)
+            own = survey["of_roles"][role] = survey_as(action, own_user or user, own_dir or build_dir, is_alone)
             own["folders"]["build_dir"]["variable"] = f"{role}_dir" if own_dir else "build_dir"
     return survey
 
@@ -88,7 +88,7 @@ def pinner_for(action: FleetAction, lock: Lock) -> Pinner:
     return Pinner(Path(constants.DEFAULT_LOCAL_TMP, f"edgebuild-{action._task._uuid}"), action.variable, lock)
 
 
-def _survey(action: FleetAction, user: str, build_dir: str, is_alone: bool) -> Facts:
+def survey_as(action: FleetAction, user: str, build_dir: str, is_alone: bool) -> Facts:
     folders = {"build_dir": build_dir, "artifacts_dir": _text(action, "artifacts_dir") or "~/.local/opt"}
     survey = action.call(
         "edgebuild.fleet._host_survey",

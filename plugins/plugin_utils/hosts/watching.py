@@ -47,6 +47,8 @@ class Watch:
     patience_s: int
     # For a job that does not name its step.
     label: str = "job"
+    # Where the job runs, if not on that host.
+    machine: str = ""
     heard_at: float = 0.0
     trouble: str = ""
     shown_at: float = -60.0
@@ -104,7 +106,7 @@ def _show_findings(watch: Watch) -> None:
         with suppress(ValueError, KeyError, TypeError):  # It may be half written, or a login's greeting.
             finding = json.loads(line)
             if finding["grade"] != "untried":
-                said = printable(f"[{watch.host}] rehearsal: {finding['grade']}: {finding['text']}")
+                said = printable(f"[{watch.machine or watch.host}] rehearsal: {finding['grade']}: {finding['text']}")
                 Display().display(said, color=None if finding["grade"] == "estimate" else "bright purple")
 
 
@@ -113,10 +115,11 @@ def _show(watch: Watch, said: str, waited_s: float) -> None:
     watch.heard_at = time.monotonic() if said else watch.heard_at
     if waited_s < watch.shown_at + min(60, 5 + waited_s / 20):
         return
+    name = watch.machine or watch.host
     with suppress(ValueError, KeyError):  # The file may be half written.
         progress = json.loads(said.removeprefix("running")) if said else None
-        line = progress_line(watch.host, progress.get("step", watch.label), progress) if progress else ""
-        Display().display(line or f"[{watch.host}] connection lost; the job goes on, reconnecting")
+        line = progress_line(name, progress.get("step", watch.label), progress) if progress else ""
+        Display().display(line or f"[{name}] connection lost; the job goes on, reconnecting")
         watch.shown_at = waited_s
 
 

@@ -45,7 +45,9 @@ def for_the_fleet(
 ) -> Builder:
     mirror, mirror_key = mirror_of(identity, variable)
     has_mirror = goal != "mirror" and mirror and Path(mirror, "build.tar.gz").is_file()
-    profile = re.sub(r"[^\w.-]", "-", "{name}-{architecture}-{compiler}".format(**identity.parts))
+    machine = survey.get("machine", "")
+    profile = "{name}-{architecture}-{compiler}".format(**identity.parts) + f"-on-{machine}" * bool(machine)
+    profile = re.sub(r"[^\w.-]", "-", profile)
     return replace(
         alone(recipe, survey, variable),
         pins=tuple(packages_for(lock, identity)),
@@ -54,6 +56,7 @@ def for_the_fleet(
         profile=str(store_folder(variable) / "profiles" / profile / "profile.json"),
         toolchain=toolchain_of(identity.parts),
         target=target_of(identity.parts),
+        machine=machine,
         store=str(store_folder(variable)),
         unbuilt=tuple(
             name for name, entry in recipe["needed"].items() if not (store_folder(variable) / entry).exists()

@@ -78,11 +78,11 @@ def _build(build: DraftBuild, draft: Draft, survey: Facts, findings: Findings) -
         job_needs=needs(build.survey, folders, draft.packages, **of_a_job),
         install=build.install,
         install_needs=needs(installer, prefixes, draft.install_packages, **of_an_install),
-        work=_work(build),
+        work=work_of(build),
     )
 
 
-def _work(build: DraftBuild) -> str:
+def work_of(build: DraftBuild) -> str:
     work, identity = build.survey.get("work", {}).get(build.identity.name), build.identity
     if not work:
         return "none"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from ..inventory.settings import Settings
 from ..records import Problem
@@ -56,6 +57,7 @@ class FleetPlanner:
         self.expected: list[locks.Given] = []
         self._identities: list[tuple[Identity, Group]] = []
         self._builders: set[str] = set()
+        self._envoys: set[str] = set()
         self._notes: dict[str, list[str]] = {host: [] for host in self.plans}
         self._news = {host: Outcome(installed=running(plan)) for host, plan in self.plans.items()}
         # A host that cannot even install is in no group, and hears of all its problems at once.
@@ -69,13 +71,17 @@ class FleetPlanner:
 
     def lines(self, host: str) -> tuple[str, ...]:
         plan = self.plans[host]
+        if plan.elsewhere and host in self._envoys:
+            return (*plan.elsewhere.lines, *self._notes[host])
         is_unfit = host in self.refusals and not self.outcome(host).is_passed_over
         is_about_building = host in self._builders or (is_unfit and plan.wish is not False and self.builds)
         return (*(plan.lines if is_about_building else plan.install_lines), *self._notes[host])
 
     def outcome(self, host: str) -> Outcome:
         kinds = {problem.kind for problem in self._problems[host]}
-        recipes = tuple(line for line in self.plans[host].lines if line.startswith(("Recipe ", "  ")))
+        plan = self.plans[host]
+        lines = plan.elsewhere.lines if plan.elsewhere and host in self._envoys else plan.lines
+        recipes = tuple(line for line in lines if line.startswith(("Recipe ", "  ")))
         return replace(
             self._news[host], recipes=recipes, is_passed_over=bool(kinds) and kinds <= {"drift", "no_result"}
         )
@@ -104,8 +110,10 @@ class FleetPlanner:
         drifts = {host: "" if is_approved else self._drift(kin, one, host) for host, one in offer.versions.items()}
         allowed = [one for one in group.candidates if self.settings.lock_update or not drifts[one.host]]
         team = [] if group.is_stored else (allowed or group.candidates)[: None if self.settings.together else 1]
+        team = team[:1] if team and team[0].machine else [member for member in team if not member.machine]
         team = team if self.builds else [member for member in team[:1] if member.work == "ready"]
-        self._builders.update(member.host for member in team)
+        self._builders.update(member.host for member in team if not member.machine)
+        self._envoys.update(member.host for member in team if member.machine)
         for member in members:
             damage = () if offer.is_whole else offer.damage
             self._problems[member.host] += damage or self._obstacles(group, member, team, offer.wanted)
@@ -125,7 +133,7 @@ class FleetPlanner:
         plan, build = self.plans[host], kin.builds[host]
         tasks = build.install_needs.tasks if build.install else ()
         only_switches = goal.is_former and kin.flock.boards[host].copy(goal.version)
-        return Member(
+        member = Member(
             host=host,
             position=plan.builds.index(build),
             jobs=max(1, min(plan.cores, round(plan.memory_mb / _MB_PER_JOB))),
@@ -138,6 +146,20 @@ class FleetPlanner:
             goal=goal,
             python=kin.python,
         )
+        if not plan.elsewhere or plan.elsewhere.problems:
+            return member
+        there = plan.elsewhere.builds[member.position]
+        folder = there.job.copy.folder if there.job and there.job.copy else ""
+        # Two groups may share a copy, and then take turns.
+        work = "none" if there.work == "busy" and folder in self._wanted_copies else there.work
+        envoy = replace(member, can_build=True, work=work, job_tasks=there.job_needs.tasks)
+        return replace(member, envoy=replace(envoy, machine=plan.elsewhere.machine, copy=folder))
+
+    @cached_property
+    def _wanted_copies(self) -> set[str]:
+        """Those with a job of this run."""
+        builds = [build for plan in self.plans.values() if plan.elsewhere for build in plan.elsewhere.builds]
+        return {one.job.copy.folder for one in builds if one.work == "ready" and one.job and one.job.copy}
 
     def _obstacles(self, group: Group, member: Member, team: list[Member], wanted: Version) -> list[Problem]:
         plan = self.plans[member.host]
@@ -149,9 +171,11 @@ class FleetPlanner:
         if not self.builds:
             return [Problem(f"The store has no {group.name}.", "Run build.yml, or check build_store.", "no_result")]
         if team and team[0].work == "busy":
-            cause = f"{team[0].host} is running a build of {group.recipe} with other settings."
+            cause = f"{_builder(team)} is running a build of {group.recipe} with other settings."
             return [Problem(cause, "Let it finish, or end it with stop.yml, then run this again.", "no_result")]
-        if plan.wish or (plan.wish is None and not team):
+        if plan.elsewhere and not team:
+            return [*plan.elsewhere.problems, *plan.problems * (plan.wish is not False)]
+        if (plan.wish and not (team and team[0].machine)) or (plan.wish is None and not team):
             return list(plan.problems)
         cause = f"No host of the group {group.name} may and can build it."
         remedy = "Add its builder to the run, mend that one's problems, or remove build_builder=no from a host."
@@ -168,7 +192,7 @@ class FleetPlanner:
 
     def _origin(self, group: Group, team: list[Member]) -> str:
         if not group.is_stored:
-            return f"built by {_names(team) or 'nobody'}"
+            return f"built by {_builder(team) if team and team[0].machine else _names(team) or 'nobody'}"
         if donors := [member for member in group.members if member.goal.gives]:
             return f"copied to the store from {_names(donors)}"
         stored = any(member.goal.version and member.goal.entry for member in group.members)
@@ -176,8 +200,12 @@ class FleetPlanner:
 
     def _duty(self, group: Group, member: Member, team: list[Member]) -> str:
         plan = self.plans[member.host]
+        if member.envoy in team:
+            return f"{_builder(team)} builds it in a copy of this host's system"
         if member in team:
-            return f"this host {'builds it' if member is team[0] else f'helps {team[0].host} to build it'}"
+            duty = "builds it" if member is team[0] else f"helps {team[0].host} to build it"
+            why = plan.elsewhere.problems[:1] if plan.elsewhere else ()
+            return f"this host {duty}" + "".join(f", as build_on_fallback allows. {one.cause}" for one in why)
         if member.goal.version:
             board = plan.installed.get(group.recipe)
             return (
@@ -186,7 +214,7 @@ class FleetPlanner:
                 else "this host installs it from the store"
             )
         unfit = f". It could not build: {plan.problems[0].cause}" if plan.problems and plan.wish is not False else ""
-        return f"this host installs what {team[0].host} builds{unfit}" if team else "nobody has or builds it"
+        return f"this host installs what {_builder(team)} builds{unfit}" if team else "nobody has or builds it"
 
     def _drift(self, kin: Kin, gets: Version, host: str) -> str:
         others = {build.identity.name for build in self.plans[host].builds} - {kin.identity.name}
@@ -201,7 +229,11 @@ class FleetPlanner:
 
     def _of_absentees(self, group: Group, builds: dict[str, Build], team: list[Member]) -> list[str]:
         """Without a survey of it, nothing tells whether it would be in this group."""
-        if group.is_stored or not self.builds or any(one.is_named or one.work == "ready" for one in team):
+        if (
+            group.is_stored
+            or not self.builds
+            or any(one.is_named or one.machine or one.work == "ready" for one in team)
+        ):
             return []
         names = {name for build in builds.values() for name in build.references}
         absent = [one for one in self.absentees if names.intersection(one.recipes)]
@@ -232,6 +264,10 @@ def running(plan: HostPlan) -> dict[str, str]:
     """The version of each of the host's recipes."""
     names = [build.identity.name for build in plan.builds] or list(plan.installed)
     return {name: plan.installed[name].current for name in names if name in plan.installed}
+
+
+def _builder(team: list[Member]) -> str:
+    return team[0].machine or team[0].host
 
 
 def _names(members: list[Member]) -> str:

@@ -78,9 +78,7 @@ def kin_of(plans: Mapping[str, HostPlan], shelf: Shelf, lock: locks.Lock, recall
         name = identity.name
         boards = {host: plans[host].installed.get(name, Installed()) for host in own}
         python = next((build.install.python for build in own.values() if build.install), "")
-        able = [
-            one for host, one in own.items() if builds and plans[host].wish is not False and not plans[host].problems
-        ]
+        able = [one for host, one in own.items() if builds and _may_build(plans[host])]
         on_hosts = {copy.version.name for board in boards.values() for copy in board.copies if copy.has_files}
         has_tree = any(build.work != "none" for build in able)
         answer = shelf.answer(identity, python, on_hosts, has_tree, bool(able)) if identity.key else Answer("", "")
@@ -96,6 +94,10 @@ def kin_of(plans: Mapping[str, HostPlan], shelf: Shelf, lock: locks.Lock, recall
         flock = Flock(name, identity.key, boards, answer.key, courses, known, needs, follows_a_ref)
         found.append(Kin(flock, identity, own, answer, python, shelf))
     return found
+
+
+def _may_build(plan: HostPlan) -> bool:
+    return (plan.wish is not False and not plan.problems) or bool(plan.elsewhere and not plan.elsewhere.problems)
 
 
 def _by_key(plans: Mapping[str, HostPlan]) -> list[tuple[Identity, dict[str, Build]]]:

@@ -32,10 +32,15 @@ class Member:
     goal: Goal = Goal()
     # The interpreter of its wheels.
     python: str = ""
+    # The host as it would build through its build_on. That one has the `machine`, and there the folder of its `copy`.
+    envoy: Member | None = None
+    machine: str = ""
+    copy: str = ""
 
     @property
     def rank(self) -> tuple[int, ...]:
-        return _WORK_THAT_COUNTS_MOST.get(self.work, 0), self.is_named, self.work != "none", self.jobs, self.memory_mb
+        chosen = bool(self.machine), self.is_named, self.work != "none"
+        return _WORK_THAT_COUNTS_MOST.get(self.work, 0), *chosen, self.jobs, self.memory_mb
 
 
 @dataclass(frozen=True)
@@ -55,7 +60,8 @@ class Group:
     @property
     def candidates(self) -> list[Member]:
         """The best first; among equals, the inventory's order."""
-        return sorted((member for member in self.members if member.can_build), key=lambda one: one.rank, reverse=True)
+        able = [one for member in self.members for one in (member.envoy, member) if one and one.can_build]
+        return sorted(able, key=lambda one: one.rank, reverse=True)
 
 
 @dataclass(frozen=True)

@@ -66,6 +66,13 @@ def all_problems(draft: Draft, board: Facts, survey: Facts, findings: Findings) 
     return [*draft.problems, *(Problem(*complaint) for complaint in complaints), *findings.problems]
 
 
+def workplace_problems(place: Workplace, used_mb: int) -> list[Problem]:
+    """Of a machine that only builds."""
+    folder = place.survey["folders"]["build_dir"]
+    space = _too_little_space(place, Findings(used_mb={folder["path"]: used_mb}), folder)
+    return [Problem(*complaint) for complaint in (*_unfit_folder("build_dir", place.survey), *space)]
+
+
 def install_problems(draft: Draft, survey: Facts, findings: Findings) -> list[Problem]:
     """Those of them that also stop a host that only installs."""
     installer = survey_for(survey, "artifacts")

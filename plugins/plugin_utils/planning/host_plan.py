@@ -55,6 +55,11 @@ class Planner:
         self._prefix, self._mirrored = "", set[str]()
         self.draft = Draft()
 
+    @property
+    def recipes(self) -> list[Recipe]:
+        """As they were fitted."""
+        return [fitted for dummy, fitted in self._added.values()]
+
     def attempt(self, decide: Callable[..., T], *arguments: Any, stops_install: bool = False) -> T | None:
         try:
             return decide(*arguments)
@@ -181,10 +186,12 @@ class Planner:
         mirrored = tuple(sorted(self._mirrored))
         planner = job.JobPlanner(recipe, self._board, build.survey, place, tools)
         # Another user may have other programs and modules, and another's access to the GPU.
-        test = build.install if survey_for(self._survey, "artifacts")["user"] == build.survey["user"] else None
+        is_same_user = survey_for(self._survey, "artifacts")["user"] == build.survey["user"]
+        test = build.install if is_same_user or place.machine else None
         planned = planner.job(build.identity.key, self._goal, build.cuda.lease if build.cuda else "", mirrored, test)
         # A container or a service may be kept to some of the board's.
         board = {**self._board, "cores": build.survey.get("usable_cores", self._board["cores"])}
+        board["memory_mb"] = build.survey.get("machine_memory_mb", board["memory_mb"])
         estimate = estimate_line(builder.known_profile(place), board, recipe, place.memory_limit_mb)
         return replace(build, job=planned, lines=build.lines + [f"  {estimate}"] * bool(estimate))
 

@@ -74,6 +74,39 @@ class File:
 
 
 @dataclass(frozen=True)
+class Machine:
+    """The host that build_on names, and how a module runs there."""
+
+    name: str
+    user: Account
+    python: str
+    needs_su: bool = False
+
+
+@dataclass(frozen=True)
+class Copy:
+    """A board's system in a `folder` of a big machine. See module_utils/copies."""
+
+    machine: Machine
+    folder: str
+    # What is taken whole, besides the system software.
+    paths: tuple[str, ...]
+    packages: tuple[str, ...]
+    optional_packages: tuple[str, ...]
+    board_python: str
+    # The board's architecture, where it is not the machine's.
+    emulates: str
+    has_cross_tools: bool
+    is_another_x86: bool
+    toolkit: str
+    capability: str
+    # What the build needs beside the copy.
+    disk_mb: int
+    # For the manifest.
+    facts: Data
+
+
+@dataclass(frozen=True)
 class Job:
     state_dir: str
     downloads: str
@@ -92,6 +125,7 @@ class Job:
     keepsakes: dict[str, str] = field(default_factory=dict)
     # The variables that the roles publish, such as bazel_path.
     facts: Data = field(default_factory=dict)
+    copy: Copy | None = None
 
 
 @dataclass(frozen=True)
@@ -147,6 +181,18 @@ class Build:
 
 
 @dataclass(frozen=True)
+class Elsewhere:
+    """A host's builds as the machine in its build_on would make them."""
+
+    machine: str
+    builds: tuple[Build, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    lines: tuple[str, ...] = ()
+    # What a bug report must leave out.
+    private: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class HostPlan:
     builds: tuple[Build, ...] = ()
     problems: tuple[Problem, ...] = ()
@@ -162,3 +208,7 @@ class HostPlan:
     installed: dict[str, Installed] = field(default_factory=dict)
     # The path of build_after_install.
     after_install: str = ""
+    elsewhere: Elsewhere | None = None
+
+    def build(self, position: int, machine: str = "") -> Build:
+        return (self.elsewhere.builds if machine and self.elsewhere else self.builds)[position]

@@ -46,7 +46,9 @@ def order_for(job: Job, share: Share | None = None, proxy: Data | None = None, c
     if is_helper:
         last = max((at for at, step in enumerate(steps) if step["name"] == "share"), default=-1)
         steps = [step for step in steps[: last + 1] if step["name"] not in _NOT_FOR_A_HELPER]
-    order = to_data({name: getattr(job, name) for name in ("state_dir", "downloads", "key", "work", "neighbours")})
+    order = to_data(
+        {name: getattr(job, name) for name in ("state_dir", "downloads", "key", "work", "neighbours", "copy")}
+    )
     return {
         **order,
         "format": FORMAT,

@@ -82,6 +82,7 @@ class Rehearsal:
         own, cudnn = self.board["compute_capability"], words["cudnn_path"]
         runtime = install.cuda if install else {}
         reasons = {
+            "the build does not run on the board": bool(self.site.builder.machine),
             "this host has no GPU": not own,
             "it is for another GPU than this host's": own not in words["compute_capability"].split(";"),
             "the result will run with another toolkit": runtime.get("compiled_with") != runtime.get("run_with"),
@@ -118,6 +119,8 @@ class Rehearsal:
             wants = [Want("python", python=self.site.interpreter * is_wheel, text=install.smoke_test)]
         # Packages come later, and what packaging or an archive holds is not known.
         is_open = is_wheel or install.packages or recipe["package_command"] or recipe["speech"] or recipe["needed"]
+        # A copy lacks some of the board's programs.
+        is_open = is_open or self.site.builder.machine
         is_open = is_open or any(re.search(r"PATH$", name) for name in install.environment)
         is_open = is_open or any(re.search(r"\.(tar\b.*|tgz|zip)$", one["files"]) for one in recipe["artifacts"])
         wants = [replace(want, is_sure=want.is_sure and not is_open) for want in wants]

@@ -9,6 +9,7 @@ from collections.abc import Collection, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 
+from ...module_utils.copies.turns import MACHINE_UNFIT
 from ...module_utils.rehearsal.small_programs import GPU_UNUSABLE
 from ..records import Problem
 from ..report.outcome import Outcome
@@ -18,10 +19,14 @@ from .orders import Share
 
 # The task files of the role `stages`, in the order in which a host goes through them.
 _PREPARE = ("su", "fetch", "user", "folders", "packages", "swap", "cuda")
-_BUILD = ("deliver", "power", "cuda_link", "start")
+_BUILD = ("copy", "deliver", "power", "cuda_link", "start")
 TASKS = (*_PREPARE, *_BUILD, "install", "tfjs", "after_install", "cache", "collect", "stop", "release")
 _MOST_INTERRUPTIONS = 3
-_OF_THE_HOST = ("disk_full", GPU_UNUSABLE)
+_WITHOUT_THE_MACHINE = (
+    "Mend the machine in build_on, and run this again: finished work is kept. "
+    "With build_on_fallback=yes, a board builds in such a case."
+)
+_OF_THE_HOST = ("disk_full", GPU_UNUSABLE, MACHINE_UNFIT)
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,8 @@ class Order:
     share: Share | None = None
     problem: Problem | None = None
     goal: Goal | None = None
+    # Where the job runs, if not on the host that has this order.
+    machine: str = ""
 
     @property
     def helps(self) -> bool:
@@ -54,6 +61,7 @@ class Attempt:
     host: str
     duty: str
     setback: Setback
+    machine: str = ""
 
     @property
     def would_recur(self) -> bool:
@@ -68,6 +76,8 @@ class Progress:
     # Each host whose job is under way, with its group.
     building: dict[str, str] = field(default_factory=dict)
     helping: dict[str, str] = field(default_factory=dict)
+    # Each group that a big machine has begun to build, with that machine.
+    machines: dict[str, str] = field(default_factory=dict)
     # Each host whose job did not start after all.
     holding: dict[str, str] = field(default_factory=dict)
     attempts: list[Attempt] = field(default_factory=list)
@@ -95,12 +105,12 @@ class Schedule:
                 outcomes = progress.installed if is_done else progress.halted if host in setbacks else {}
                 outcomes.setdefault(order.group, []).append(host)
             elif host in setbacks and order.duty in ("prepare", "collect"):
-                progress.attempts.append(Attempt(order.group, host, order.duty, setbacks[host]))
+                progress.attempts.append(Attempt(order.group, host, order.duty, setbacks[host], order.machine))
                 progress.holding.update({host: order.group} if {"power", "cuda_link"}.intersection(order.tasks) else {})
             elif is_done and order.duty == "collect":
                 (progress.stored if "collect" in plan.stages else progress.parked).append(order.group)
             elif is_done and order.duty == "prepare":
-                progress.prepared.setdefault(order.group, []).append(host)
+                progress.prepared.setdefault(order.group, []).extend([] if order.machine else [host])
                 jobs = progress.helping if order.helps else progress.building
                 if plan.waits and "build" in plan.stages and not plan.check:
                     jobs[host] = order.group
@@ -118,7 +128,8 @@ class Schedule:
         held = {host: plan.group(name) for host, name in progress.holding.items() if host in self._active}
         orders = {host: self._order("release", ("release",), group, host) for host, group in held.items()}
         progress.orders, progress.holding = orders, {}
-        for host, problem in {**plan.refusals, **(lost or {})}.items():
+        boards = {host: problem for host, problem in (lost or {}).items() if not self._lose_machine(host, problem)}
+        for host, problem in {**plan.refusals, **boards}.items():
             if host in self._active:
                 orders[host] = Order("fail", (), problem=problem)
                 progress.building.pop(host, None)
@@ -149,7 +160,8 @@ class Schedule:
         """What this turn adds to the report. A builder's own failure says more than its group's word of it."""
         progress, found = self.progress, {}
         for host, order in progress.orders.items():
-            is_retold = order.problem and order.group and self._attempts(self._plan.group(order.group), host)
+            attempts = self._attempts(self._plan.group(order.group), host) if order.problem and order.group else []
+            is_retold = attempts and attempts[-1].setback.problem.kind != MACHINE_UNFIT
             if order.problem and order.problem.kind != "unreachable" and not is_retold:
                 found[host] = Outcome(failures=(order.problem,))
             elif order.duty in ("prepare", "collect"):
@@ -166,6 +178,15 @@ class Schedule:
             if is_open or not ahead.next_orders():
                 return count + (is_open or bool(ahead.progress.building))
         return most
+
+    def _lose_machine(self, host: str, problem: Problem) -> bool:
+        """Says whether the host was building elsewhere, and so is not lost itself."""
+        name = self.progress.building.get(host, "")
+        if machine := self.progress.machines.get(name, ""):
+            del self.progress.building[host]
+            problem = Problem(f"It has stopped answering. {problem.cause}", kind=MACHINE_UNFIT)
+            self.progress.attempts.append(Attempt(name, host, "collect", Setback(problem), machine))
+        return bool(machine)
 
     def _leave(self, name: str) -> None:
         """In check mode, the installs are predicted as if the build had been made."""
@@ -186,14 +207,31 @@ class Schedule:
         if group.name not in progress.stored:
             if not (able := self._able(group)):
                 self._give_up(group, free)
-            elif able[0] in free or (not insists and able[0].host not in progress.orders):
-                self._start(group, able[:1] + [member for member in able[1:] if member in free and self._plan.together])
+            elif self._is_taken(able[0], group):
+                return
+            elif group.member(able[0].host) in free or (not insists and able[0].host not in progress.orders):
+                has_helpers = self._plan.together and not able[0].machine
+                self._start(group, able[:1] + [member for member in able[1:] if member in free and has_helpers])
         if group.name in progress.stored:
             self._roll_out(group, free, waiting)
 
+    def _is_taken(self, builder: Member, group: Group) -> bool:
+        """Whether another group's job is in the builder's copy, or is about to be."""
+        progress = self.progress
+        under_way = {*progress.building.values(), *(order.group for order in progress.orders.values())}
+        under_way.update(() if self._goes_past_parked else progress.parked)
+        for other in (one for one in self._plan.groups if builder.machine and one is not group):
+            there = [one for one in other.candidates if (one.machine, one.copy) == (builder.machine, builder.copy)]
+            is_over = other.name in progress.stored or other.name in progress.parked or self._attempts(other)
+            is_first = not is_over and builder.work != "ready" and any(one.work == "ready" for one in there)
+            if is_first or (there and other.name in under_way and other.name not in progress.stored):
+                return True
+        return False
+
     def _start(self, group: Group, team: list[Member]) -> None:
         plan, progress, builder = self._plan, self.progress, team[0]
-        if builder.work == "ready" and not self._attempts(group, builder.host):
+        progress.machines[group.name] = builder.machine
+        if builder.work == "ready" and not self._tries(group, builder):
             if plan.check or not {"build", "collect"}.intersection(plan.stages):
                 self._leave(group.name)
             else:
@@ -217,8 +255,8 @@ class Schedule:
             progress.orders.update({member.host: Order("fail", (), problem=problem) for member in free})
             return
         # The builder is the canary: its result is most likely to work there.
-        prepared, best = progress.prepared.get(group.name, []), group.candidates[:1]
-        free.sort(key=lambda member: (member.host not in prepared, member not in best))
+        prepared, best = progress.prepared.get(group.name, []), [one.host for one in group.candidates[:1]]
+        free.sort(key=lambda member: (member.host not in prepared, member.host not in best))
         for member in self._next_to_install(group, free, waiting):
             done = set(member.job_tasks) - {"folders", "user"} if member.host in prepared else set()
             tasks = tuple(task for task in member.install_tasks if task not in done)
@@ -237,28 +275,36 @@ class Schedule:
 
     def _give_up(self, group: Group, free: list[Member]) -> None:
         told = [
-            f"{one.host} failed to {one.duty.replace('collect', 'build')} {group.recipe}: {one.setback.problem.cause}"
+            f"{one.machine or one.host} failed to {one.duty.replace('collect', 'build')} {group.recipe}: "
+            + one.setback.problem.cause
             for one in self._attempts(group)
         ]
         first, *rest = dict.fromkeys(told or [f"Every host that could build {group.recipe} was lost."])
         problem = Problem(first, "See the builder's own failure.", "no_result", tuple(rest))
+        if any(one.machine and one.setback.problem.kind == MACHINE_UNFIT for one in self._attempts(group)):
+            problem = replace(problem, remedy=_WITHOUT_THE_MACHINE)
         self.progress.orders.update({member.host: Order("fail", (), group.name, problem=problem) for member in free})
 
     def _able(self, group: Group) -> list[Member]:
         """The hosts that may still build, the best first. One that was cut off resumes before any other begins."""
         if any(attempt.would_recur for attempt in self._attempts(group)):
             return []
-        tries = {member.host: self._attempts(group, member.host) for member in group.members}
         starts = {"prepare", "build"}.intersection(self._plan.stages)
         able = [
             member
             for member in group.candidates
+            for tries in [self._tries(group, member)]
             if member.host in self._active
-            and all(attempt.setback.interrupted for attempt in tries[member.host])
-            and len(tries[member.host]) < _MOST_INTERRUPTIONS
-            and (starts or (member.work == "ready" and not tries[member.host]))
+            and all(attempt.setback.interrupted for attempt in tries)
+            and len(tries) < _MOST_INTERRUPTIONS
+            and (starts or (member.work == "ready" and not tries))
         ]
-        return sorted(able, key=lambda member: not tries[member.host])
+        return sorted(able, key=lambda member: not self._tries(group, member))
+
+    def _tries(self, group: Group, member: Member) -> list[Attempt]:
+        """A machine's count for every host that would build on it."""
+        attempts = self._attempts(group, "" if member.machine else member.host)
+        return [attempt for attempt in attempts if attempt.machine == member.machine]
 
     @property
     def _goes_past_parked(self) -> bool:
@@ -285,4 +331,5 @@ class Schedule:
         return [one for one in self.progress.attempts if one.group == group.name and host in ("", one.host)]
 
     def _order(self, duty: str, tasks: tuple[str, ...], group: Group, host: str, share: Share | None = None) -> Order:
-        return Order(duty, tasks, group.name, group.member(host).position, group.entry, share)
+        machine = self.progress.machines.get(group.name, "") if duty in ("prepare", "collect") else ""
+        return Order(duty, tasks, group.name, group.member(host).position, group.entry, share, machine=machine)

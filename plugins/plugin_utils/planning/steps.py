@@ -38,6 +38,8 @@ class Builder:
     store: str = ""
     # The needed recipes whose results the store lacks so far.
     unbuilt: tuple[str, ...] = ()
+    # The big machine, where the build runs in a copy of the board.
+    machine: str = ""
 
 
 @dataclass(frozen=True)

@@ -49,5 +49,5 @@ def results(run: Run) -> str:
 def failure(hosts: list[str], found: Problem) -> str:
     lines = [f"{some_of(hosts)}: {found.cause}", *(f"    {line}" for line in found.evidence)]
     lines += [f"  Remedy: {found.remedy}"] if found.remedy else []
-    lines += [f"  Log: {found.log} on the host"] if found.log else []
+    lines += [f"  Log: {found.log}" + " on the host" * found.log.startswith("/")] if found.log else []
     return printable("\n".join(lines))

@@ -95,6 +95,7 @@ def _failed_job(host: Outcome) -> list[Problem]:
 
 
 def _job_words(job: dict[str, Any]) -> str:
+    job = {**job, "name": f"{job['name']} on {job['machine']}"} if job.get("machine") else job
     if job["outcome"] == "running":
         return f"{job['name']}: {progress_words(job['progress']) if job['progress'] else 'starting'}"
     if job["outcome"] == "built":

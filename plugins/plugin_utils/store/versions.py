@@ -11,6 +11,12 @@ from .former_entries import current_key
 from .store import layout_of
 
 _OF_A_BOARD = ("architecture", "glibc", "cpu", "compute_capability")
+_OF_A_BUILDER = ("model", "architecture", "distribution", "glibc", "gcc", "l4t", "cuda", "cudnn", "cores", "memory_mb")
+
+
+def facts_of(board: Mapping[str, Any]) -> dict[str, Any]:
+    """What a manifest says of a builder."""
+    return {name: board[name] for name in _OF_A_BUILDER}
 
 
 def name_for(manifest: Mapping[str, Any]) -> str:

@@ -53,7 +53,7 @@ class Checkpointer:
         try:
             if not self._output_base:
                 # A server that has just started has yet to touch the record.
-                self._output_base = output_base_in(procfs.read_strings(servers[0].pid, "cmdline"))
+                self._output_base = output_base_in(procfs.read_argv(servers[0].pid))
                 self._seen = _listing(self._output_base)
             before, self._seen = self._seen, _listing(self._output_base)
             if self._output_base and before == self._seen != self._saved:

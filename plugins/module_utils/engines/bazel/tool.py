@@ -4,6 +4,7 @@ from __future__ import absolute_import, division, print_function
 
 import os
 
+from ...governor import procfs
 from ...governor.command_lines import Call, anonymous_unit, sparing_argument
 from ...governor.tool import Tool
 from . import action_cache, closing, units
@@ -59,7 +60,8 @@ class Bazel(Tool):
     def save_work(self, servers):
         # type: (List[Process]) -> None
         self._checkpointer.finish()
-        closing.run(self._state, bool(servers))
+        # A keeper stays outside a board's copy, where that Bazel cannot run.
+        closing.run(self._state, any(procfs.shares_our_root(server.pid) for server in servers))
 
     def tidy(self, secrets):
         # type: (Optional[Secrets]) -> None

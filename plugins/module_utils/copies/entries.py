@@ -1,0 +1,47 @@
+"""A listing of a board's system, and the folders of its copy on a big machine. Pure."""
+
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+import base64
+import json
+import os
+import zlib
+
+from ansible.module_utils.common.text.converters import to_bytes, to_text
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, List  # noqa: F401
+
+    # By path: [FOLDER], [LINK, target], [TEXT, text] or [FILE, size, mtime, is_executable].
+    Listing = Dict[str, List[Any]]
+    # planning/model.py's Copy.
+    Copy = Dict[str, Any]
+
+FOLDER, LINK, TEXT, FILE = "folder", "link", "text", "file"
+COPIES, BUILD = "copies", "build"
+OWN_NAMES = ["base", "base.json", "layer", "layer.json", "tools", "apt", "scratch", "incoming", "hosts"]
+
+
+def packed(value):
+    # type: (Any) -> str
+    """Ansible would take many seconds over a hundred thousand entries."""
+    return str(to_text(base64.b64encode(zlib.compress(to_bytes(json.dumps(value, sort_keys=True)), 1))))
+
+
+def unpacked(text):
+    # type: (str) -> Any
+    return json.loads(to_text(zlib.decompress(base64.b64decode(text))))
+
+
+class Folders:
+    """`base` is the copy. `layer` has hard links to its files, and whatever is added for the build."""
+
+    def __init__(self, path):
+        # type: (str) -> None
+        self.path, self.build = path, os.path.join(path, BUILD)
+        paths = [os.path.join(path, name) for name in OWN_NAMES]
+        self.base, self.base_record, self.layer, self.layer_record = paths[:4]
+        self.tools, self.apt, self.scratch, self.incoming, self.hosts = paths[4:]

@@ -1,0 +1,47 @@
+"""A job that runs in a copy: it waits until the machine is free, makes the layer, and moves into it."""
+
+from __future__ import absolute_import, division, print_function
+
+import fcntl
+import os
+import time
+from functools import partial
+
+from ..errors import FleetError
+from ..governor import journal
+from . import enclosure, layer
+
+MYPY = False
+if MYPY:
+    from typing import Any, Callable, Dict  # noqa: F401
+
+    from ..governor.supervisor import Supervisor  # noqa: F401
+
+MACHINE_UNFIT = "machine_unfit"
+
+
+def run(job, supervisor, order):
+    # type: (Callable[[Supervisor, Dict[str, Any]], Dict[str, Any]], Supervisor, Dict[str, Any]) -> Dict[str, Any]
+    copy = order["copy"]
+    _wait_for_the_machine(os.open(os.path.dirname(copy["folder"]), os.O_RDONLY), supervisor)
+    supervisor.begin_step("preparing the copy", None)
+    try:
+        layer.provide(copy, order["proxy"], partial(journal.warn, supervisor.state.journal))
+        supervisor.heed_stop()
+        enclosure.enter(copy)
+    except FleetError as error:
+        # A board might build where this has failed.
+        diagnosis = {"kind": MACHINE_UNFIT, "memory": False, "evidence": [], "remedy": error.remedy}
+        raise FleetError(error.cause, error.remedy, diagnosis=diagnosis)
+    return job(supervisor, order)
+
+
+def _wait_for_the_machine(descriptor, supervisor):
+    # type: (int, Supervisor) -> None
+    """The lock lasts as long as this process."""
+    while True:
+        try:
+            return fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except EnvironmentError:
+            supervisor.begin_step("waiting for another group's build", None)
+            time.sleep(1)
