@@ -71,7 +71,7 @@ class ActionModule(FleetAction):
         changes_lock = not has_no_result and self._foresee_lock(settings.lock, locked, planner, recipes, stages)
         uses_cache = playbook == "build" and "build" in stages and not all(group.is_stored for group in planner.groups)
         cache_host, address = self._cache(task_vars)
-        if cache_host and uses_cache:
+        if uses_cache and (cache_host or (settings.together and not self._task.check_mode)):
             store.cache_password(settings.store)
         plan = Plan(
             groups=planner.groups,

@@ -17,12 +17,14 @@ from .action import FleetAction
 from .hosts import machines, transfers
 from .hosts.watching import Watch, wait_for_any
 from .inventory.settings import proxy_of
+from .planning.key import digest
 from .planning.model import Job
 from .planning.orders import Share, order_for
 from .records import Data, from_data
 from .store.store import cache_password
 
 display = Display()
+_HELPERS_PORT = 3633
 
 
 def wait_for_job(action: FleetAction, python: str, state_dir: str, label: str = "job") -> None:
@@ -82,11 +84,24 @@ class PlannedJobAction(FleetAction):
         raise NotImplementedError
 
     def ask(self, state: str, **options: Any) -> Data:
-        share, plan = self._task.args.get("share"), self._task.args.get("plan") or {}
+        given, plan = self._task.args.get("share"), self._task.args.get("plan") or {}
+        share = from_data(Share, given) if given else None
         address = plan.get("cache_address")
         cache_url = f"http://fleet:{cache_password(Path(plan['store']))}@{address}" if address else ""
-        order = order_for(self.job, from_data(Share, share) if share else None, proxy_of(self.variable), cache_url)
+        helpers = [self._helper(host, plan) for host in (share.helpers if share else ())]
+        order = order_for(self.job, share, proxy_of(self.variable), cache_url, helpers)
         return self.call("edgebuild.fleet._job", job=order, state=state, **options)
+
+    def _helper(self, host: str, plan: Data) -> Data:
+        """Only the job's start has the plan, and so the secret that this helper shares with its builder."""
+        variables = self._task_vars["hostvars"][host]
+        address = values.text(
+            variables.get("build_together_address") or variables.get("ansible_host") or host, "address"
+        )
+        port = values.count(variables.get("build_together_port") or _HELPERS_PORT, "build_together_port")
+        has_secret = plan and not self._task.check_mode
+        token = digest([cache_password(Path(plan["store"])), self.job.key, host]) if has_secret else ""
+        return {"host": host, "address": address, "port": port, "token": token}
 
     def ending(self) -> Data:
         """Raises where the job has failed. What it has learnt or bootstrapped is kept either way."""

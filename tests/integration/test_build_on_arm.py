@@ -18,10 +18,10 @@ all: {" ".join(unit + ".o" for unit in UNITS)}
 \tobjcopy --remove-section=.comment $@
 """
 ASKS_FOR_THE_CPU = {
-    "dot.c": '__attribute__((target("arch=armv8.2-a+dotprod")))\nint main(void) { asm("sdot v0.4s, v1.16b, v2.16b"); }\n',
+    "dot.c": 'int main(void) { asm("sdot v0.4s, v1.16b, v2.16b"); }\n',
     "Makefile": """answers:
 \tgcc -mcpu=native -Q --help=target | grep mcpu= > $@
-\tgcc dot.c -o dot; ./dot && echo has dotprod >> $@ || echo no dotprod >> $@
+\tgcc -march=armv8.2-a+dotprod dot.c -o dot; ./dot && echo has dotprod >> $@ || echo no dotprod >> $@
 \tuname -m >> $@; getconf PAGESIZE >> $@; grep -m1 Features /proc/cpuinfo >> $@
 """,
 }
@@ -43,7 +43,7 @@ def build(hosts, **variables):
 
 
 def test_a_wheel_is_for_the_boards_python_and_its_headers_go_into_the_layer(hosts, tmp_path):
-    test = "python -c 'import word, sys; print(word.word(), sys.version_info[:2], word.__file__[-37:])'"
+    test = "python -c 'import word, sys; print(word.word, sys.version_info[:2], word.__file__[-37:])'"
     output = build(hosts, build_recipe=projects.recipe(tmp_path, "word", "pip", projects.PIP, smoke_test=test))
     assert "one (3, 11) word.cpython-311-aarch64-linux-gnu.so" in output
     assert "Packages to add to the copy: python3.11-dev" in output
@@ -68,7 +68,9 @@ def test_a_build_that_asks_for_the_cpu_gets_the_boards_answers(hosts, tmp_path):
 def test_real_units_have_the_objects_of_the_boards_own_compiler(hosts, tmp_path):
     board, folder = hosts[0], tmp_path / "units"
     shutil.copytree(ggml.sources() / "ggml/include", folder / "include")
-    shutil.copytree(ggml.sources() / "ggml/src", folder / "src", ignore=shutil.ignore_patterns("*.cu", "*.cl", "*.comp"))
+    shutil.copytree(
+        ggml.sources() / "ggml/src", folder / "src", ignore=shutil.ignore_patterns("*.cu", "*.cl", "*.comp")
+    )
     files, artifacts = {"Makefile": COMPILES_THE_UNITS}, [{"files": "*.o", "into": ""}]
     build(hosts, build_recipe=projects.recipe(tmp_path, "units", "make", files, artifacts=artifacts))
     board.put(folder, "/tmp/units")
@@ -80,6 +82,6 @@ def test_real_units_have_the_objects_of_the_boards_own_compiler(hosts, tmp_path)
 def test_llama_cpp_is_built_whole_and_runs_on_the_board(hosts):
     output = build(hosts, **whole.CASES["llama-cpp"].variables())
     assert "Tested on arm" in output
-    (manifest,) = (one for name, one in fleet.entries(hosts[0]).items() if name.startswith("llama-cpp"))
+    (manifest,) = (one for path, one in fleet.entries(hosts[0]).items() if path.name.startswith("llama-cpp"))
     assert (manifest["builder"]["name"], manifest["builder"]["copy_of"]) == ("workstation", "arm")
     assert (manifest["recipe"]["architecture"], manifest["recipe"]["glibc"]) == ("aarch64", "2.36")

@@ -131,7 +131,7 @@ def _answer_for_the_board(copy):
         os.symlink(copy["toolkit"], LINK)
     # For -arch=native, nvcc asks this program. Where that finds no GPU, it only warns, and takes its default.
     for path in expand("/usr/local", "cuda*/bin/__nvcc_device_query") if copy["capability"] else []:
-        write_atomically(path, "#!/bin/sh\nprintf %s\n" % copy["capability"].replace(".", ""), 0o755)
+        write_atomically(path, "#!/bin/sh\nprintf %s\n" % re.sub(r"[^\d,]", "", copy["capability"]), 0o755)
     compilers = expand("/usr", "lib/gcc/x86_64-*") + expand("/usr/local", "lib/gcc/x86_64-*")
     for folder in compilers if copy["is_another_x86"] else []:
         write_atomically(folder + "/specs", _NO_NATIVE)

@@ -12,7 +12,7 @@ if MYPY:
 _PACKAGED = re.compile(
     r"/(usr|s?bin|lib(32|64)?|opt/(nvidia|cuda[^/]*))/"
     r"|/etc/(ld\.so\.conf(\.d/.*)?|(os|lsb)-release|debian_version|debconf\.conf|mime\.types|protocols|services)$"
-    r"|/etc/(dpkg/origins/.*|python[\d.]*/(sitecustomize\.py|debian_config)|ssl/openssl\.cnf)$"
+    r"|/etc/(bazel/bazelrc|dpkg/origins/.*|python[\d.]*/(sitecustomize\.py|debian_config)|ssl/openssl\.cnf)$"
     r"|/etc/java-[^/]+/(?!management/|net\.properties)"
 )
 # Large, and of no use to a build.

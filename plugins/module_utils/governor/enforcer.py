@@ -7,7 +7,7 @@ __metaclass__ = type
 import time
 
 from . import policy, procfs, remains, signals
-from .launcher.desk import RUNNING, WAITING
+from .launcher.desk import AWAY, RUNNING, WAITING
 from .tree import is_dispatcher
 
 MYPY = False
@@ -36,6 +36,9 @@ class Enforcer:
         # type: () -> Tree
         tree = self._reader.read({pid for pid, turn in self._desk.turns.items() if turn.state == WAITING})
         self._desk.requeue(lambda pid: any(process.state != "Z" for process in tree.actions.get(pid, [])[1:]))
+        # What only talks to a helper takes no core, and teaches nothing about its unit.
+        for pid in [pid for pid, turn in self._desk.turns.items() if turn.state == AWAY]:
+            tree.others.extend(tree.actions.pop(pid, []))
         return tree
 
     def ending(self):
@@ -113,6 +116,8 @@ class Enforcer:
             if action.is_sparing:
                 self._note("%s does not fit in RAM, so its compiler is set to spare memory" % action.unit)
             self._desk.start(action.id, action.is_sparing)
+        if self._desk.helpers:
+            self._desk.share_out()
 
     def _has_a_free_core(self, decision, sample):
         # type: (Decision, Sample) -> bool

@@ -16,8 +16,9 @@ def measured(run, job, step):
     began_s = sum(os.times()[:4])
     changed = run(job, step)
     supervisor, profile = job.supervisor, job.supervisor.profile
-    # With a shared cache, others may have done most of it.
-    if step["name"] != "compile" or not (changed and profile.curves) or job.cache_url or step.get("services"):
+    is_shared = job.cache_url or step.get("services") or supervisor.launcher.desk.helpers
+    # Others may have done most of it.
+    if step["name"] != "compile" or not (changed and profile.curves) or is_shared:
         return changed
     # A process's time is counted once it has ended and is reaped.
     supervisor.end_commands()

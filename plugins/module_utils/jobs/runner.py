@@ -13,6 +13,7 @@ from ..engines.bazel import steps as bazel
 from ..errors import FleetError, naming_variables
 from ..governor.disk import NO_ROOM
 from ..rehearsal import steps as rehearsal
+from ..together import helpers, helping
 from . import commands, jdk, pace, packaging, placing, result, source, staging, tree_watch
 from .job import Job
 
@@ -54,6 +55,7 @@ _KINDS = {
     "unpackage": packaging.undo,
     "toolchain": rehearsal.try_toolchain,
     "rehearse": rehearsal.rehearse,
+    "help": helping.serve,
 }  # type: Dict[str, Callable[[Job, Step], bool]]
 # These can tell before the job starts, so that their files need not be delivered.
 _IS_READY = {
@@ -73,9 +75,16 @@ def due(order, is_inside=False):
 
 def run(supervisor, request):
     # type: (Supervisor, Dict[str, Any]) -> Dict[str, Any]
-    job, changed = Job(supervisor, request), False
+    job = Job(supervisor, request)
     for name in [name for name in os.environ if request["work"] and not _INHERITED.match(name)]:
         del os.environ[name]
+    with helpers.enlisted(job, request.get("helpers", [])):
+        return _run_steps(job, request)
+
+
+def _run_steps(job, request):
+    # type: (Job, Dict[str, Any]) -> Dict[str, Any]
+    changed = False
     for step in due(request, is_inside=True) if request.get("copy") else request["steps"]:
         try:
             changed |= job.findings.admits(step) and _run_step(job, step)

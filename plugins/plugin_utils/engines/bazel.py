@@ -13,6 +13,7 @@ from ...module_utils.engines.bazel.dialect import read_user_flags
 from ...module_utils.engines.bazel.pacing import first_heap_mb
 from ...module_utils.errors import FleetError
 from ...module_utils.governor.profile import Profile
+from .. import values
 from ..planning import steps
 from ..planning.cuda import compute_capability, cudnn_version
 from ..planning.model import Step
@@ -45,6 +46,11 @@ class Bazel(Engine):
         bazel_for(recipe, board, variable)
 
     def tools(self, recipe: Recipe, board: Facts, survey: Facts, variable: Variables) -> Tools:
+        has_cache = variable("build_cache_host") or variable("build_cache_url")
+        if values.flag(variable("build_together") or False, "build_together") and not has_cache:
+            raise FleetError(
+                "Under Bazel, build_together needs a cache to share the work through.", "Set build_cache_host."
+            )
         return bazel_tools(bazel_for(recipe, board, variable), board, survey, variable)
 
     def commands(self, recipe: Recipe, site: Site) -> dict[str, str]:

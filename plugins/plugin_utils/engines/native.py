@@ -7,6 +7,7 @@ import shlex
 
 from ...module_utils.credentials import evident_secrets
 from ...module_utils.cuda.record import LINK
+from .. import values
 from ..planning import steps
 from ..planning.model import Step
 from ..planning.steps import Site, Tools
@@ -33,6 +34,8 @@ class Native(Engine):
         builds_ccache = is_shared and ccache_supply.must_be_built(board, survey)
         has_compiler = "g++" in survey["commands"] or "gcc" in recipe["packages"] or recipe["compiler"]
         tools = Tools(packages=("g++",) * (board["package_manager"] == "apt" and not has_compiler))
+        if values.flag(variable("build_together") or False, "build_together"):
+            tools += Tools(optional_packages=("distcc",) * (board["package_manager"] == "apt"), line="distcc")
         if recipe["cmake_version"] or builds_ccache:
             tools += cmake_tools(recipe["cmake_version"] or USUAL_CMAKE, board, survey, work)
         if builds_ccache:

@@ -56,7 +56,7 @@ def read_settings(variable: Variables) -> Settings:
     batch = values.text(variable("build_batch") or "50%", "build_batch")
     if not re.fullmatch(r"[1-9]\d{0,5} ?%?", batch):
         raise FleetError(f"build_batch: '{batch}' is not a number of hosts.", "Write it like 5 or 25%.")
-    settings = Settings(
+    return Settings(
         store=store_folder(variable),
         lock=path_in(variable, "build_lock"),
         lock_update=values.flag(variable("build_lock_update") or False, "build_lock_update"),
@@ -71,6 +71,3 @@ def read_settings(variable: Variables) -> Settings:
             if name
         ),
     )
-    if settings.together and not (variable("build_cache_host") or variable("build_cache_url")):
-        raise FleetError("build_together needs a cache to share the work through.", "Set build_cache_host.")
-    return settings

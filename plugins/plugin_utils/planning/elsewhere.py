@@ -160,7 +160,7 @@ class Request:
             has_cross_tools=self._has_cross_tools,
             is_another_x86=self._runs_on_another_cpu and board["architecture"] == "x86_64",
             toolkit=build.cuda.path if build.cuda else "",
-            capability=board["compute_capability"] or "",
+            capability=board["compute_capability"] or build.identity.parts.get("compute_capability", ""),
             disk_mb=max(0, self.disk_mb - used_mb) if work_of(build) == "none" else 0,
             facts=facts,
         )

@@ -97,4 +97,6 @@ def shares(team: list[Member]) -> dict[str, Share]:
     """Each host gets as many turns in a round as it runs jobs. The first of the team is the builder."""
     turns = [member.host for turn in range(max(one.jobs for one in team)) for member in team if turn < member.jobs]
     dealt = {member.host: tuple(at for at, host in enumerate(turns) if host == member.host) for member in team}
-    return {host: Share(own, len(turns), is_helper=host != team[0].host) for host, own in dealt.items()}
+    builder, *helpers = dealt
+    found = {host: Share(dealt[host], len(turns), True, (host,)) for host in helpers}
+    return {builder: Share(dealt[builder], len(turns), False, tuple(helpers)), **found}

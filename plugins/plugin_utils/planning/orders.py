@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...module_utils.jobs.status import REHEARSAL
 from ..records import Data, to_data
 from .key import digest
 from .model import Job, Step
+from .steps import SYSTEM_PATH
+from .steps import step as new_step
 
 FORMAT = 1
 # Like all that follows the share, these serve only the result.
@@ -17,11 +20,15 @@ _NOT_FOR_A_HELPER = ("toolchain", "gather", "decoder", "rehearse")
 
 @dataclass(frozen=True)
 class Share:
-    """Compiles are dealt out like cards. This host gets these `turns` of every round `of` so many."""
+    """Bazel's compiles are dealt out like cards. This host gets these `turns` of every round `of` so many.
+
+    Under any other tool, the builder sends compiles to the `helpers` as they have room. A helper has only itself there.
+    """
 
     turns: tuple[int, ...]
     of: int
     is_helper: bool
+    helpers: tuple[str, ...] = ()
 
 
 def digest_of(job: Job) -> str:
@@ -39,8 +46,21 @@ def only_rehearses(job: Job) -> bool:
     return bool(job.steps and job.steps[-1].get("rehearses"))
 
 
-def order_for(job: Job, share: Share | None = None, proxy: Data | None = None, cache_url: str = "") -> Data:
-    """A helper's job is nothing but its share."""
+def order_for(
+    job: Job, share: Share | None = None, proxy: Data | None = None, cache_url: str = "", helpers: Sequence[Data] = ()
+) -> Data:
+    """A helper's job is nothing but its share. Each of the `helpers` has a host, an address, a port and a token."""
+    order = _order(job, share, proxy, cache_url)
+    if not share or any(step["name"] == "share" for step in job.steps):
+        return order
+    if not share.is_helper:
+        return {**order, "helpers": list(helpers)}
+    limits = [step["memory_limit_mb"] for step in job.steps if step["name"] == "compile"]
+    serve = new_step("help", "help", "helping", path=SYSTEM_PATH, memory_limit_mb=limits[0], **helpers[0])
+    return {**order, "steps": [serve], "work": None, "digest": f"share-{digest(serve)}"}
+
+
+def _order(job: Job, share: Share | None, proxy: Data | None, cache_url: str) -> Data:
     steps = [step for step in job.steps if share or not step["name"].startswith("share")]
     is_helper = share is not None and share.is_helper
     if is_helper:

@@ -64,7 +64,7 @@ def launcher_script(work: str) -> str:
         f'[ -n "$CCACHE_DISABLE" ] || for program in {places}; do',
         '    [ -x "$program" ] && exec "$program" "$@"',
     ]
-    return "\n".join(["#!/bin/sh", *lines, "done", 'exec "$@"\n'])
+    return "\n".join(["#!/bin/sh", *lines, "done", 'exec $CCACHE_PREFIX "$@"\n'])
 
 
 def _folder(work: str) -> str:

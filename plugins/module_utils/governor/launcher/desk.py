@@ -13,20 +13,22 @@ import struct
 from ansible.module_utils.common.text.converters import to_native
 
 from ...paths import raw
+from ...together.pact import compiler_to_send
 from .. import procfs
 from ..model import Waiter
-from . import outputs, source
+from . import outputs, sending, source
 
 MYPY = False
 if MYPY:
     from typing import Callable, Dict, List, Optional, Tuple, Union  # noqa: F401
 
+    from ...together.helpers import Helper  # noqa: F401
     from ..command_lines import Call  # noqa: F401
 
     # From a launcher's pid and command: what is to wait for a turn, or else an argument to start it with at once.
     Judge = Callable[[int, List[str]], Union[Call, str]]
 
-ASKING, WAITING, RUNNING, EVICTED, CLEARING = range(5)
+ASKING, WAITING, RUNNING, EVICTED, CLEARING, AWAY = range(6)
 _SO_PEERCRED = getattr(socket, "SO_PEERCRED", 17)
 # A process may have 1,024 files open. Further launchers wait to be accepted.
 _MOST_TURNS = 768
@@ -46,6 +48,9 @@ class Turn:
         self.is_sparing = False
         self.records = []  # type: List[str]
         self.kills_by_others = self.kernels_kills = 0
+        # The compiler's name while a helper may take this, and the helper that has it.
+        self.compiler, self.began_at = "", 0.0
+        self.helper = None  # type: Optional[Helper]
 
 
 class Desk:
@@ -59,6 +64,8 @@ class Desk:
         self._address = address
         self._listener = None  # type: Optional[socket.socket]
         self._poll = select.poll()
+        self.helpers = []  # type: List[Helper]
+        self._busy_at = self._longest_s = 0.0
 
     def open(self):
         # type: () -> None
@@ -111,8 +118,20 @@ class Desk:
         # type: (int, bool) -> None
         turn = self.turns[pid]
         turn.state, turn.is_sparing, turn.kernels_kills = RUNNING, is_sparing, procfs.kernels_kills()
-        turn.records = turn.records or [self._outputs.begin(path) for path in turn.call.outputs]
-        _say(turn, source.RUN + raw(turn.call.sparing if is_sparing else ""))
+        self._begin(turn, source.RUN + raw(turn.call.sparing if is_sparing else ""))
+
+    def share_out(self):
+        # type: () -> None
+        """Whatever still waits once this host has started what it can."""
+        now, turns = procfs.uptime(), self.turns.values()
+        waiting, away = ([turn for turn in turns if turn.state == state] for state in (WAITING, AWAY))
+        if len(away) < len(self.turns) or not away:
+            self._busy_at = now
+        for turn in sending.to_take_back(away, now - self._busy_at, self._longest_s):
+            turn.state, turn.compiler = EVICTED, ""
+        for turn, helper in sending.to_send(waiting, away, [one for one in self.helpers if one.rests_until <= now]):
+            turn.state, turn.helper = AWAY, helper
+            self._begin(turn, source.SEND + raw(helper.script()))
 
     def expect_eviction(self, pid, for_good):
         # type: (int, bool) -> bool
@@ -130,6 +149,12 @@ class Desk:
         for turn in self.turns.values():
             if turn.state == CLEARING and not has_processes(turn.pid):
                 turn.state = WAITING
+
+    def _begin(self, turn, answer):
+        # type: (Turn, bytes) -> None
+        turn.records = turn.records or [self._outputs.begin(path) for path in turn.call.outputs]
+        turn.began_at = procfs.uptime()
+        _say(turn, answer)
 
     def _accept(self, connection):
         # type: (socket.socket) -> None
@@ -166,6 +191,7 @@ class Desk:
             self._dismiss(turn, succeeded=True)
         else:
             turn.state, turn.call = WAITING, call
+            turn.compiler = compiler_to_send(words[:1] + words[2:]) if self.helpers and call.can_redo else ""
             turn.waiter = Waiter(turn.pid, call.unit, procfs.uptime(), call.can_redo, bool(call.sparing))
 
     def _conclude(self, turn, status):
@@ -173,7 +199,13 @@ class Desk:
         """A compiler's driver turns the kill of its compiler into an ordinary failure."""
         killed = status in (signal.SIGKILL, (128 + signal.SIGKILL) << 8)
         starved = killed or (status and procfs.kernels_kills() > turn.kernels_kills)
-        if starved and turn.call.can_redo and turn.kills_by_others < _MOST_KILLS_BY_OTHERS:
+        self._longest_s = max(self._longest_s, procfs.uptime() - turn.began_at)
+        if turn.state == AWAY and turn.helper:
+            turn.helper.note(not status, procfs.uptime())
+        if turn.state == AWAY and status:
+            # Only this host's compiler can tell whether the source is at fault.
+            turn.state, turn.compiler = CLEARING, ""
+        elif starved and turn.call.can_redo and turn.kills_by_others < _MOST_KILLS_BY_OTHERS:
             turn.state, turn.kills_by_others = CLEARING, turn.kills_by_others + 1
             self._ended.append((turn.pid, False))
         else:

@@ -5,14 +5,15 @@ no command, build file or key of an action changes. It also adds FAILED to the n
 met an error, since that would otherwise wait for every compile that it has started.
 
 The launcher sends its command to the supervisor's desk, and does what each answer's first letter says. The rest of
-the answer is one more argument for the command. After a run it sends the wait status, and listens again.
+the answer is one more argument for the command, or a script that sends it to a helper. After a run it sends the wait
+status, and listens again.
 """
 
 from __future__ import absolute_import, division, print_function
 
 NAME = "edgebuild-turn"
 FAILED = " (failed)"
-RUN, PASS, END = b"r", b"p", b"e"
+RUN, SEND, PASS, END = b"r", b"s", b"p", b"e"
 
 HOOK = r"""
 #define _GNU_SOURCE
@@ -183,7 +184,7 @@ LAUNCHER = r"""
 #define SET_CHILD_SUBREAPER 36
 static const int forwarded[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, 0};
 static volatile sig_atomic_t child, was_signalled;
-static char answer[256];
+static char answer[4096];
 
 static void die_of(int number) {
     struct rlimit no_core = {0, 0};
@@ -222,6 +223,12 @@ static int ask(int desk, const void *message, size_t size) {
 
 static void become(int argc, char **argv) {
     char *words[argc];
+    if (answer[0] == 's') {
+        argv[2] = argv[1];
+        argv[1] = answer + 1;
+        execv(argv[1], argv + 1);
+        _exit(127);
+    }
     memcpy(words, argv + 2, (argc - 2) * sizeof *words);
     words[argc - 2] = answer[1] ? answer + 1 : NULL;
     words[argc - 1] = NULL;
@@ -262,14 +269,14 @@ int main(int argc, char **argv) {
     /* The words lie one after the other. */
     if (desk < 0 || !ask(desk, argv[1], strchr(argv[argc - 1], 0) - argv[1]) || answer[0] == 'p') become(argc, argv);
     /* The supervisor has gone, and hundreds may have been waiting. */
-    if (answer[0] != 'r') die_of(SIGTERM);
+    if (answer[0] != 'r' && answer[0] != 's') die_of(SIGTERM);
 
     drop_hook();
     prctl(SET_CHILD_SUBREAPER, 1);
     signal(SIGCHLD, SIG_DFL);
     for (number = forwarded; *number; number++)
         if (signal(*number, forward) == SIG_IGN) signal(*number, SIG_IGN);
-    while (answer[0] == 'r') {
+    while (answer[0] == 'r' || answer[0] == 's') {
         status = run(argc, argv);
         if (was_signalled || !ask(desk, &status, sizeof status)) break;
     }
