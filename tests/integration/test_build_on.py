@@ -6,6 +6,7 @@ import lab
 import pytest
 from lab import toolkits
 from support import fleet, projects, terminal
+from support.waiting import wait_until
 
 pytestmark = pytest.mark.xdist_group("build-on")
 
@@ -117,7 +118,7 @@ def test_two_groups_take_turns_and_a_job_there_is_shown_stopped_resumed_and_clea
     with lab.hosts(*specs, board("twin", vars={"build_recipe": str(quick)}), machine()) as hosts:
         old, new, twin, workstation = hosts
         terminal.run("build", hosts, "--limit", "board", build_wait="no")
-        terminal.wait_until(lambda: has_reached(workstation))
+        wait_until(lambda: has_reached(workstation))
         terminal.run("build", hosts, build_wait="no")
         status = terminal.run("status", hosts)
         assert "slow-build on workstation: make" in status

@@ -95,7 +95,7 @@ def test_a_helper_compiles_for_its_builder_alone_and_then_stops_listening(hosts,
     builder, helper = hosts
     if engine == "cmake":
         # Its rehearsal waits for the first few compiles.
-        builder.run("rm /var/tmp/hold; echo 'sleep 1' > /var/tmp/first")
+        builder.run("rm /var/tmp/hold; cat > /var/tmp/first", input="timeout 2 sha256sum /dev/zero; true")
     with started(hosts, tmp_path, f"by-{engine}", engine) as running:
         running.wait_until(lambda: compiles(helper) >= 2)
         if engine != "cmake":
