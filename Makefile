@@ -9,7 +9,7 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 # Ansible starts three times as slowly without its bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: bench bench-fleet bench-nvcc bench-quiet bench-rehearsal bench-short bench-transfer demo pins real-tensorflow sanity simulate snapshot test test-slow whole-builds lint pytest docs clean
+.PHONY: bench bench-build-on bench-fleet bench-nvcc bench-quiet bench-rehearsal bench-short bench-transfer demo pins real-tensorflow sanity simulate snapshot test test-slow whole-builds lint pytest docs clean
 
 demo: $(RUNTIME)
 	ANSIBLE_REMOTE_TMP="$(DEMO_DIR)/tmp" \
@@ -50,8 +50,12 @@ bench-short: $(TOOLS)
 bench-nvcc: $(TOOLS)
 	PYTHONPATH=collections:tests python -m benchmarks.nvcc
 
+bench-build-on: $(TOOLS)
+	PYTHONPATH=collections:tests python -m benchmarks.build_on $(PARTS)
+
 bench-fleet: $(TOOLS)
-	PYTHONPATH=tests python -m benchmarks.together
+	PYTHONPATH=collections:tests python -m benchmarks.together
+	PYTHONPATH=collections:tests python -m benchmarks.shares
 	python -m benchmarks.projection
 	PYTHONPATH=tests python -m benchmarks.scale
 

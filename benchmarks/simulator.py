@@ -158,21 +158,28 @@ def govern(build: Build, profile: Profile) -> float | None:
     jobs = policy.look_ahead(build.sample())
     while build.queue or build.compiles or build.waiting:
         build.launch(jobs)
-        sample = build.sample()
-        profile.observe(sample.actions)
-        decision = policy.decide(sample, profile)
-        if decision.hopeless:
+        if not take_step(build, profile):
             return None
-        for action, one in zip(sample.actions, list(build.compiles), strict=True):
-            one.admitted = action.id in decision.run
-            if action.id in decision.evict:
-                profile.cut_short(action, policy.has_outgrown(action, sample))
-                build.evict(one)
-        for action in decision.start:
-            build.begin(action)
-        build.advance([one for one in build.compiles if one.admitted])
     profile.observe([])
     return build.time
+
+
+def take_step(build: Build, profile: Profile) -> bool:
+    """Says whether the build can go on."""
+    sample = build.sample()
+    profile.observe(sample.actions)
+    decision = policy.decide(sample, profile)
+    if decision.hopeless:
+        return False
+    for action, one in zip(sample.actions, list(build.compiles), strict=True):
+        one.admitted = action.id in decision.run
+        if action.id in decision.evict:
+            profile.cut_short(action, policy.has_outgrown(action, sample))
+            build.evict(one)
+    for action in decision.start:
+        build.begin(action)
+    build.advance([one for one in build.compiles if one.admitted])
+    return True
 
 
 def _ungoverned_pass(build: Build, jobs: int, free_mb: int = 0) -> Build:

@@ -1,146 +1,86 @@
-"""One core against two hosts of one core each, with shares and with distcc. Run it on an idle machine."""
+"""One host against two, with one core each: build.yml, and the plain engines beside it. Run it on an idle machine."""
 
 from __future__ import annotations
 
 import json
 import os
-import secrets
 import shutil
-import socket
-import subprocess
-import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import lab
-from lab import bazels
+import lab.kernels
+from support import projects, terminal
 
 from . import kernels
-from .contenders import COLLECTIONS, FLAGS
 from .race import Race
+from .shares import free_port
 from .tables import table
 
 _KERNELS = kernels.quickest(24)
-_TARGETS = [f"//:{Path(kernel).stem}" for kernel in _KERNELS]
-_SHARE_RULE = Path(__file__).parent.parent / "plugins/plugin_utils/engines/share.bzl"
+_CORES = sorted(os.sched_getaffinity(0))[:2]
+_MAKEFILE = """all: $(patsubst %.cc,%.o,$(wildcard *.cc))
+%.o: %.cc
+\t$(PREFIX) g++ -std=c++17 -O2 -w -isystem {include} -c $< -o $@
+"""
+# Each has a network of its own, since icecream's daemons call out for a scheduler.
+_ENGINES = {
+    "distcc": """
+        taskset -c $2 distccd --daemon --no-detach --listen=127.0.0.1 --allow=127.0.0.1 --jobs=1 --nice=0 &
+        export DISTCC_DIR=$PWD DISTCC_HOSTS='127.0.0.1/1 localhost/1' DISTCC_PAUSE_TIME_MSEC=100 PREFIX=distcc
+    """,
+    "icecream": """
+        export ICECC_TESTS=1 ICECC_TEST_SOCKET=$PWD/builder PREFIX=icecc
+        icecc-scheduler -u nobody &
+        sleep 1
+        taskset -c $1 iceccd -s localhost -N builder -m 1 -p 10245 -u nobody -b /tmp/builder --no-remote --nice 0 &
+        ICECC_TEST_SOCKET=$PWD/helper taskset -c $2 iceccd -s localhost -N helper -m 1 -p 10246 -u nobody \\
+            -b /tmp/helper --nice 0 &
+        ICECC_VERSION=$PWD/$(icecc-create-env /usr/bin/g++ 5>&1 > /dev/null) && export ICECC_VERSION
+    """,
+}
 
 
-class Host:
-    """A workspace, a Bazel and a core of its own."""
-
-    def __init__(self, folder: Path, number: int) -> None:
-        self.folder, self._number = folder / f"host{number}", number
-        self.workspace = self.folder / "workspace"
-        self.pinned = ["taskset", "-c", str(sorted(os.sched_getaffinity(0))[number])]
-        self.bazel = [str(bazels.official()), f"--output_user_root={folder.parent}/bazel"]
-        self.bazel.append(f"--output_base={self.folder}/output")
-        shutil.rmtree(self.folder, ignore_errors=True)
-        kernels.write_workspace(self.workspace, _KERNELS)
-
-    def start(self, targets: list[str], **options: Any) -> subprocess.Popen[bytes]:
-        task = {"workspace": str(self.workspace), "targets": targets, "state_dir": str(self.folder / "state")}
-        task.update(
-            bazel=self.bazel[0], startup_flags=self.bazel[1:], flags=[*FLAGS, "--nocheck_visibility"], **options
-        )
-        return _start_module("bazel_build", task, self.folder / "task.json", self.pinned)
-
-    def start_share(self, cache: str) -> subprocess.Popen[bytes]:
-        package = self.workspace / "share"
-        package.mkdir()
-        shutil.copy(_SHARE_RULE, package)
-        rule = f'share(name = "share", targets = {_TARGETS}, turns = [{self._number}], of = 2)'
-        (package / "BUILD").write_text(f'load(":share.bzl", "share")\n{rule}\n')
-        return self.start(["//share"], remote_cache=cache)
-
-    def stop(self) -> None:
-        _succeed(self.start(_TARGETS, state="stopped"))
+def _sources() -> dict[str, str]:
+    inputs = lab.kernels.sources()
+    files = {name: (inputs / "kernels" / name).read_text() for name in _KERNELS}
+    return {**files, "Makefile": _MAKEFILE.format(include=inputs / "include")}
 
 
-def alone(folder: Path) -> float:
-    host = Host(folder, 0)
-    return _seconds(lambda: _succeed(host.start(_TARGETS)))
-
-
-def with_shares(folder: Path) -> float:
-    """As build.yml does it: the builder waits for its own share alone, and then builds everything."""
-    builder, helper = Host(folder, 0), Host(folder, 1)
-
-    def build() -> None:
-        helping = helper.start_share(cache)
-        _succeed(builder.start_share(cache))
-        _succeed(builder.start(_TARGETS, remote_cache=cache))
-        helping.kill()
-
-    with _cache(folder) as cache:
-        seconds = _seconds(build)
-        helper.stop()
-    return seconds
-
-
-def with_distcc(folder: Path) -> float:
-    """Under plain Bazel: the governor would hold a compiler's client, which only waits, for lack of a core."""
-    lab.require("distcc")
-    builder, helper, port = Host(folder, 0), Host(folder, 1), _free_port()
-    wrapper = builder.folder / "gcc"
-    hosts = f"DISTCC_DIR={builder.folder} DISTCC_HOSTS='127.0.0.1:{port}/1 localhost/1' DISTCC_PAUSE_TIME_MSEC=100"
-    wrapper.write_text(
-        f'#!/bin/sh\ncase " $* " in *" -o bazel-out"*) {hosts} exec distcc gcc "$@"; esac\nexec gcc "$@"\n'
+def with_the_playbook(folder: Path, count: int) -> float:
+    """The seconds of the builder's whole job."""
+    recipe = projects.recipe(
+        folder, "kernels", "make", _sources(), ccache=False, artifacts=[{"files": "*.o", "into": ""}]
     )
-    wrapper.chmod(0o755)
-    serve = ["distccd", "--daemon", "--no-detach", "--listen=127.0.0.1", "--allow=127.0.0.1", f"--port={port}"]
-    build = [*builder.pinned, *builder.bazel, "--batch", "build", *FLAGS, "--jobs=2", "--local_resources=4000,2,1.0"]
-    environment = {**os.environ, "CC": str(wrapper)}
-    with subprocess.Popen([*helper.pinned, *serve, "--jobs=1", "--nice=0", "--enable-tcp-insecure"]) as server:
-        try:
-            return _seconds(lambda: lab.cache.call(*build, *_TARGETS, cwd=builder.workspace, env=environment))
-        finally:
-            server.terminate()
+    usual = {"packages": ["g++", "make", "distcc"], "binds": [lab.kernels.sources()]}
+    specs = [lab.Spec(f"host{at}", vars={"build_together_port": free_port()}, **usual) for at in range(count)]
+    with lab.hosts(*specs) as hosts:
+        for host, core in zip(hosts, _CORES, strict=False):
+            host.run(f"for pid in $(pgrep sshd); do taskset -cp {core} $pid; done", root=True, check=False)
+        terminal.run("build", hosts, "--skip-tags", "install", build_recipe=recipe, build_together="yes")
+        return float(json.loads(hosts[0].run("tail -1 edgebuild/runs/kernels-build/journal.jsonl").stdout)["elapsed_s"])
 
 
-@contextmanager
-def _cache(folder: Path) -> Iterator[str]:
-    lab.require("nginx-light")
-    port, password = _free_port(), secrets.token_hex()
-    task = {"dir": str(folder / "cache"), "size": "1G", "listen": "127.0.0.1", "port": port, "password": password}
-    _succeed(_start_module("_cache_server", task, folder / "cache.json", []))
-    try:
-        yield f"http://fleet:{password}@127.0.0.1:{port}"
-    finally:
-        _succeed(_start_module("_cache_server", {**task, "state": "absent"}, folder / "cache.json", []))
-
-
-def _start_module(name: str, task: dict[str, Any], file: Path, prefix: list[str]) -> subprocess.Popen[bytes]:
-    file.write_text(json.dumps({"ANSIBLE_MODULE_ARGS": task}))
-    argv = [*prefix, sys.executable, "-m", f"ansible_collections.edgebuild.fleet.plugins.modules.{name}", str(file)]
-    return subprocess.Popen(argv, cwd=COLLECTIONS, stdout=subprocess.PIPE)
-
-
-def _succeed(process: subprocess.Popen[bytes]) -> None:
-    output = process.communicate()[0]
-    if process.returncode:
-        raise RuntimeError(output)
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    started_at = time.monotonic()
-    work()
-    return time.monotonic() - started_at
-
-
-def _free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
+def with_an_engine(folder: Path, engine: str) -> float:
+    """Plain make, with a job for each host."""
+    lab.require("distcc", "icecc", "iproute2")
+    shutil.rmtree(folder, ignore_errors=True)
+    projects.write(folder, _sources())
+    timed = "sleep 3; date +%s.%N > began; taskset -c $1 make -j2"
+    script = f"ip link set lo up; mount --bind . /tmp; cd /tmp; chmod 1777 .\n{_ENGINES[engine]}\n{timed}"
+    alone = ["unshare", "--net", "--mount", "--pid", "--fork", "--kill-child"]
+    lab.cache.call(*alone, "sh", "-ec", script, "sh", *_CORES, cwd=folder)
+    return time.time() - float((folder / "began").read_text())
 
 
 def main() -> None:
     race = Race(Path(".bench/together"))
-    ways = {"alone": alone, "shares": with_shares, "distcc": with_distcc}
-    times = {name: race.keep(name, partial(way, race.folder / name)) for name, way in ways.items()}
-    rows = [[name, f"{seconds:.0f} s", f"{times['alone'] / seconds:.2f}x"] for name, seconds in times.items()]
+    one, two = (race.keep(f"hosts-{n}", partial(with_the_playbook, race.folder / f"hosts-{n}", n)) for n in (1, 2))
+    times = {"one host, build.yml": one, "two hosts, build.yml with build_together": two}
+    for engine in ("distcc", "icecream"):
+        times[f"two hosts, {engine} alone"] = race.keep(engine, partial(with_an_engine, race.folder / engine, engine))
+    rows = [[name, f"{seconds:.0f} s", f"{one / seconds:.2f}x"] for name, seconds in times.items()]
     print(table([f"{len(_KERNELS)} kernels", "Time", "Speed-up"], rows))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ansible import context
 from ansible.errors import AnsibleError
+from ansible.utils.vars import load_extra_vars
 
 from ..module_utils.errors import FleetError
 from ..plugin_utils.action import FleetAction
@@ -25,6 +26,10 @@ class ActionModule(FleetAction):
             remedy = f"Name your inventory with -i. For this machine itself: {command}"
             raise FleetError("There are no hosts to work on.", remedy)
         chosen = [host for host in hosts if _has_a_recipe(hostvars[host])]
+        machines = {name for host in chosen if (name := _machine_of(hostvars[host])) != host}
+        if "build_recipe" in load_extra_vars(self._loader):
+            # That is meant for the boards.
+            chosen = [host for host in chosen if host not in machines]
         hints = {
             f"{name} is not a variable of edgebuild.fleet. Did you mean 'build_recipe'?"
             for host in set(hosts).difference(chosen)
@@ -38,11 +43,17 @@ class ActionModule(FleetAction):
         caches = {hostvars[host].get("build_cache_host") for host in chosen} if builds else set()
         is_for_all = not chosen or playbook in ("enroll", "tfjs_restore")
         left_out = [] if is_for_all else [host for host in hosts if host not in {*chosen, *caches}]
-        machines = {str(hostvars[host].get("build_on")).strip() for host in chosen}
         if untouched := [host for host in left_out if host not in machines]:
             self.say(f"Left untouched, since they have no build_recipe: {some_of(untouched)}")
         taking_part = [host for host in hosts if host not in left_out] if left_out else ["all"]
         return {"changed": False, "ansible_facts": {"edgebuild_hosts": taking_part}}
+
+
+def _machine_of(variables: Data) -> str:
+    try:
+        return str(variables.get("build_on")).strip()
+    except AnsibleError:  # The plan says what is wrong with it.
+        return ""
 
 
 def _has_a_recipe(variables: Data) -> bool:

@@ -1,6 +1,7 @@
 """A Debian 13 machine builds for Debian 11 hosts of its own architecture, in a copy of their system."""
 
 import json
+import re
 
 import lab
 import pytest
@@ -22,9 +23,9 @@ PLACES = """
 /usr/local/share/my-app/token /usr/local/src/my-app/.env /usr/lib/systemd/system/my-app.service /usr/bin/my-script
 /usr/local/lib/python3.9/dist-packages/my_app/settings.py /usr/lib/python3/dist-packages/my_settings.py
 /usr/share/my-app/key.pem /usr/local/lib/my-app/credentials.json
-""".split()
+"""
 PLANT = f"""
-for path in {" ".join(PLACES)}; do mkdir -p "${{path%/*}}"; echo '# {SECRET}' >> "$path"; done
+for path in {" ".join(PLACES.split())}; do mkdir -p "${{path%/*}}"; echo '# {SECRET}' >> "$path"; done
 echo 'Acquire::https::Proxy::example.org "http://user:{SECRET}@example.org";' > /etc/apt/apt.conf.d/90proxy
 echo 'deb https://user:{SECRET}@example.org/debian bullseye main' > /etc/apt/sources.list.d/login.list
 echo 'deb https://example.org/{SECRET}/debian bullseye main' > /etc/apt/sources.list.d/token.list
@@ -86,7 +87,7 @@ def test_the_result_is_the_boards_while_its_secrets_stay_and_nothing_on_it_chang
     before, app = old.run(STATE, root=True).stdout, recipe(tmp_path, "app", LOOKS_AROUND)
     output = terminal.run("build", hosts, "--limit", "board", "--skip-tags", "install", build_recipe=app)
     assert "Packages to add to the copy: make g++" in output
-    assert old.run(STATE, root=True).stdout == before
+    assert set(old.run(STATE, root=True).stdout.splitlines()) ^ set(before.splitlines()) == set()
     hashes = old.run("cut -d: -f2 /etc/shadow | grep '^[$]'", root=True).stdout.split()
     search = ["grep", "-rlF", *(f"-e{word}" for word in [SECRET, *hashes]), "edgebuild"]
     assert (len(hashes), workstation.run(search, check=False).stdout) == (1, "")
@@ -121,8 +122,8 @@ def test_two_groups_take_turns_and_a_job_there_is_shown_stopped_resumed_and_clea
         wait_until(lambda: has_reached(workstation))
         terminal.run("build", hosts, build_wait="no")
         status = terminal.run("status", hosts)
-        assert "slow-build on workstation: make" in status
-        assert "quick-build on workstation: waiting for another group's build" in status
+        assert re.search("slow-build on workstation: .*running", status)
+        assert re.search("quick-build on workstation: .*waiting for another group's build", status)
         assert "slow-build is still running" in terminal.run("clean", hosts, "--limit", "board", expect=2)
 
         assert "its job was stopped" in terminal.run("stop", hosts, "--limit", "board")

@@ -16,7 +16,11 @@ _SOURCES = {f"part{at}.c": f"int part{at}(void) {{ return {at}; }}\n" for at in 
 _SOURCES["main.c"] = "".join(f"int part{at}(void);\n" for at in range(PARTS)) + (
     f'#include <stdio.h>\nint main(void) {{ printf("%d\\n", {" + ".join(f"part{at}()" for at in range(PARTS))}); }}\n'
 )
-_MAKEFILE = "app: $(patsubst %.c,%.o,$(wildcard *.c))\n\t$(CC) -o $@ $^\ninstall: app\n\tinstall -D app $(DESTDIR)/usr/bin/app\n"
+_MAKEFILE = """app: $(patsubst %.c,%.o,$(wildcard *.c))
+\t$(CC) -o $@ $^
+install: app
+\tinstall -D app $(DESTDIR)/usr/bin/app
+"""
 PROJECTS = {
     "make": {"Makefile": _MAKEFILE},
     "cmake": {

@@ -24,7 +24,7 @@ def run(job, supervisor, order):
     # type: (Callable[[Supervisor, Dict[str, Any]], Dict[str, Any]], Supervisor, Dict[str, Any]) -> Dict[str, Any]
     copy = order["copy"]
     _wait_for_the_machine(os.open(os.path.dirname(copy["folder"]), os.O_RDONLY), supervisor)
-    supervisor.begin_step("preparing the copy", None)
+    _say("installing the build's packages and tools", supervisor)
     try:
         layer.provide(copy, order["proxy"], partial(journal.warn, supervisor.state.journal))
         supervisor.heed_stop()
@@ -36,6 +36,11 @@ def run(job, supervisor, order):
     return job(supervisor, order)
 
 
+def _say(stage, supervisor):
+    # type: (str, Supervisor) -> None
+    supervisor.begin_step("the copy", None, stage)
+
+
 def _wait_for_the_machine(descriptor, supervisor):
     # type: (int, Supervisor) -> None
     """The lock lasts as long as this process."""
@@ -43,5 +48,5 @@ def _wait_for_the_machine(descriptor, supervisor):
         try:
             return fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except EnvironmentError:
-            supervisor.begin_step("waiting for another group's build", None)
+            _say("waiting for another group's build", supervisor)
             time.sleep(1)

@@ -92,13 +92,13 @@ class Supervisor:
         end.update(throttled_s=int(self._reporter.throttled_s), timeline=self._reporter.timeline.points)
         self.record("end", peak_memory_mb=int(self.peak_mb), **end)
 
-    def begin_step(self, label, limit_mb):
-        # type: (str, Optional[int]) -> None
+    def begin_step(self, label, limit_mb, stage="running"):
+        # type: (str, Optional[int], str) -> None
         """For a job of several steps, each of which begins as a job of its own would."""
         self.end_commands()
         self.limit_mb, self._sampler, self.profile = limit_mb, Sampler(self._tool, limit_mb), profile.Profile()
         self.progress.clear()
-        self.progress.update(step=label, stage="running")
+        self.progress.update(step=label, stage=stage)
         sample, self._reported_at = self.sample(), 0.0
         self._report(sample, policy.decide(sample, self.profile))
 
