@@ -10,6 +10,7 @@ import ctypes
 import json
 import os
 import re
+import select
 import struct
 import subprocess
 import sys
@@ -86,8 +87,8 @@ def within(copy, work, as_installer=False):
     return apart(inside)
 
 
-def apart(work):
-    # type: (Callable[[], Any]) -> Any
+def apart(work, each_second=lambda: None):
+    # type: (Callable[[], Any], Callable[[], None]) -> Any
     """What `work` returns in a child process."""
     reading_end, writing_end = os.pipe()
     pid = os.fork()
@@ -99,6 +100,8 @@ def apart(work):
             os._exit(0)
     os.close(writing_end)
     with os.fdopen(reading_end, "rb") as answers:
+        while not select.select([answers], [], [], 1)[0]:
+            each_second()
         answer = json.loads(to_native(answers.read()) or '{"error": ["The work in the copy was killed.", "", {}]}')
     os.waitpid(pid, 0)
     if "error" in answer:

@@ -26,8 +26,8 @@ def run(job, supervisor, order):
     _wait_for_the_machine(os.open(os.path.dirname(copy["folder"]), os.O_RDONLY), supervisor)
     _say("installing the build's packages and tools", supervisor)
     try:
-        layer.provide(copy, order["proxy"], partial(journal.warn, supervisor.state.journal))
-        supervisor.heed_stop()
+        warn = partial(journal.warn, supervisor.state.journal)
+        enclosure.apart(partial(layer.provide, copy, order["proxy"], warn), supervisor.show_life)
         enclosure.enter(copy)
     except FleetError as error:
         # A board might build where this has failed.
@@ -44,9 +44,10 @@ def _say(stage, supervisor):
 def _wait_for_the_machine(descriptor, supervisor):
     # type: (int, Supervisor) -> None
     """The lock lasts as long as this process."""
+    _say("waiting for another group's build", supervisor)
     while True:
         try:
             return fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except EnvironmentError:
-            _say("waiting for another group's build", supervisor)
+            supervisor.show_life()
             time.sleep(1)

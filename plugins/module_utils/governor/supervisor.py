@@ -99,7 +99,13 @@ class Supervisor:
         self.limit_mb, self._sampler, self.profile = limit_mb, Sampler(self._tool, limit_mb), profile.Profile()
         self.progress.clear()
         self.progress.update(step=label, stage=stage)
-        sample, self._reported_at = self.sample(), 0.0
+        self._reported_at = 0.0
+        self.show_life()
+
+    def show_life(self):
+        # type: () -> None
+        """For work that is no governed command. It also heeds a request to stop."""
+        sample = self.sample()
         self._report(sample, policy.decide(sample, self.profile))
 
     def end_commands(self):
