@@ -32,9 +32,9 @@ echo 'deb https://example.org/{SECRET}/debian bullseye main' > /etc/apt/sources.
 printf '[search]\\nindex = https://user:{SECRET}@example.org\\n' >> /etc/pip.conf
 useradd --comment {SECRET} --password {SECRET} someone
 """
-# Ansible's own temporary folder aside.
+# But for Ansible's temporary folder, and the record of logins.
 STATE = (
-    "find / -xdev -path /home/builder/.ansible -prune -o -path /home/builder -o -path /tmp -o "
+    "find / -xdev -path /home/builder/.ansible -prune -o -path /home/builder -o -path /tmp -o -path /var/log -prune -o "
     "-printf '%p %s %C@\\n' | sort"
 )
 PROGRAM = (
