@@ -14,7 +14,8 @@
       edgebuild.fleet._on_machines:
         duty: clean
       become: false
-      when: build_on | default('')
+      when: build_on is defined
+      register: __machine
 
     - name: Survey
       ansible.builtin.import_role:
@@ -72,3 +73,8 @@
         - name: List what happens to the swap
           ansible.builtin.debug:
             msg: "{{ __swap_change.steps + __swap_change.left }}"
+
+    - name: Fail where that could not be done on the machine that builds for the host
+      edgebuild.fleet._verdict:
+        problem: "{{ __machine.problem }}"
+      when: __machine.problem is defined

@@ -14,7 +14,7 @@
       edgebuild.fleet._on_machines:
         duty: status
       become: false
-      when: build_on | default('')
+      when: build_on is defined
 
     - name: Survey
       ansible.builtin.import_role:

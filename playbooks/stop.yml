@@ -14,7 +14,8 @@
       edgebuild.fleet._on_machines:
         duty: stop
       become: false
-      when: build_on | default('')
+      when: build_on is defined
+      register: __machine
 
     - name: Survey
       ansible.builtin.import_role:
@@ -37,3 +38,8 @@
         tasks_from: release
       vars:
         __stages_needs: {tasks: [cuda_link, power]}
+
+    - name: Fail where that could not be done on the machine that builds for the host
+      edgebuild.fleet._verdict:
+        problem: "{{ __machine.problem }}"
+      when: __machine.problem is defined

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..module_utils.errors import FleetError
 from ..plugin_utils.action import FleetAction
 from ..plugin_utils.hosts import machines
-from ..plugin_utils.records import Data
+from ..plugin_utils.records import Data, Problem, to_data
 
 
 class ActionModule(FleetAction):
@@ -20,8 +20,9 @@ class ActionModule(FleetAction):
         try:
             return self._visit(name, arguments["duty"], hosts or [task_vars["inventory_hostname"]])
         except FleetError as error:
+            # The host has its own part to do first.
             if arguments["duty"] != "status":
-                raise
+                return {"changed": False, "problem": to_data(Problem.of(error))}
             self.warn(f"{error.cause} {error.remedy}")
             return {"changed": False, "outcome": {"remarks": [f"nothing is known of {name}"]}}
 

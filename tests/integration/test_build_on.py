@@ -132,7 +132,6 @@ def test_two_groups_take_turns_and_a_job_there_is_shown_stopped_resumed_and_clea
             workstation.run(f"touch {COPY}/scratch/home/go")
             running.finish()
         assert [says(old, "slow"), says(twin, "quick"), says(new, "quick")] == ["31 10", "31 10", "36 12"]
-        assert len(list(next(iter(fleet.entries(old))).parent.glob("profiles/*-on-workstation"))) >= 1
 
         workstation.run(f"echo mine > {COPY}/notes.txt")
         terminal.run("clean", hosts, "--limit", "new")

@@ -82,6 +82,7 @@ def test_real_units_have_the_objects_of_the_boards_own_compiler(hosts, tmp_path)
 def test_llama_cpp_is_built_whole_and_runs_on_the_board(hosts):
     output = build(hosts, **whole.CASES["llama-cpp"].variables())
     assert "Tested on arm" in output
-    (manifest,) = (one for path, one in fleet.entries(hosts[0]).items() if path.name.startswith("llama-cpp"))
+    ((entry, manifest),) = (one for one in fleet.entries(hosts[0]).items() if one[0].name.startswith("llama-cpp"))
+    assert [path.name.endswith("-on-workstation") for path in entry.parent.glob("profiles/llama*")] == [True]
     assert (manifest["builder"]["name"], manifest["builder"]["copy_of"]) == ("workstation", "arm")
     assert (manifest["recipe"]["architecture"], manifest["recipe"]["glibc"]) == ("aarch64", "2.36")

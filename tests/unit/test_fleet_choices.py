@@ -50,7 +50,7 @@ def test_a_copy_that_breaks_off_stores_nothing(tmp_path):
 def test_settings_as_people_type_them():
     read = read_settings({"inventory_dir": "/fleet", "build_lock": "my lock", "build_batch": "25 %"}.get)
     assert (read.lock, read.batch_size(10), replace(read, batch="4").batch_size(10)) == (Path("/fleet/my lock"), 3, 4)
-    for name, value in (("build_batch", "half"), ("build_together", "yes"), ("build_lock_update", "maybe")):
+    for name, value in (("build_batch", "half"), ("build_together", "sometimes"), ("build_lock_update", "maybe")):
         with pytest.raises(FleetError, match=name):
             read_settings({name: value}.get)
 

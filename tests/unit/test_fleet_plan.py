@@ -142,3 +142,7 @@ def test_helpers_are_told_so():
     planner = fleet({"a": host(SMALL), "b": host(), "c": host(build_builder="no")}, together=True)
     duties = [planner.lines(name)[-1].partition(": this host ")[2] for name in "abc"]
     assert duties == ["helps b to build it", "builds it", "installs what b builds"]
+
+
+def test_bazel_needs_a_cache_to_build_together():
+    assert "build_together needs a cache" in refusal(fleet({"a": host(build_together="yes")}, together=True), "a")

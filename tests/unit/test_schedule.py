@@ -303,3 +303,27 @@ def test_a_run_without_installs_leaves_no_group_out(plan, fates, tags):
         needs_a_turn = "build" in tags or all(member.work != "ready" for member in one.members)
         if needs_a_turn and done.active.intersection(member.host for member in one.members):
             assert one.name in done.progress.stored + done.progress.parked
+
+
+def on_a_machine(host, copy="nano", work="none", **particulars):
+    envoy = member(host, machine="big", copy=copy, work=work, job_tasks=("copy", "start"))
+    return member(host, **{"can_build": False, "envoy": envoy, **particulars})
+
+
+def test_groups_that_share_a_copy_take_turns_and_the_one_that_has_begun_goes_first():
+    groups = (
+        group("x", on_a_machine("a")),
+        group("y", on_a_machine("b", work="ready")),
+        group("z", on_a_machine("c", "tx2")),
+    )
+    duties = [one for turn in Run(Plan(groups)).story() for one in turn.split(", ") if "install" not in one]
+    assert duties == ["prepare z c", "collect y b", "prepare x a", "collect z c", "collect x a"]
+
+
+@pytest.mark.parametrize(("may_fall_back", "places"), [(False, ["big"]), (True, ["big", ""])])
+def test_a_lost_machine_costs_no_board_and_is_not_tried_again_through_another(may_fall_back, places):
+    members = [on_a_machine(host, can_build=may_fall_back) for host in "ab"]
+    done = Run(Plan((group("x", *members),)), {("a", "build"): ["is lost"]})
+    assert [order.machine for _, order in done.orders("prepare")] == places
+    assert [host for host, _ in done.orders("install")] == ["a", "b"] * may_fall_back
+    assert all("big failed to build x" in order.problem.cause for _, order in done.orders("fail"))

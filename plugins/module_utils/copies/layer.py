@@ -7,6 +7,8 @@ import re
 from functools import partial
 
 from .. import apt, programs
+from ..board.dpkg import Packages
+from ..board.tree import Tree
 from ..cuda.record import LINK
 from ..errors import FleetError
 from ..files import expand, make_dirs, read_text, remove_tree, write_atomically
@@ -23,7 +25,7 @@ if MYPY:
 
 # Raise it when a layer would be made differently.
 _EDITION = 1
-_DECIDING = ("packages", "optional_packages", "emulates", "has_cross_tools", "is_another_x86", "toolkit", "capability")
+_DECIDING = ("emulates", "has_cross_tools", "is_another_x86", "toolkit", "capability")
 _FOR_APT = {
     "/etc/apt/apt.conf.d/edgebuild": 'APT::Sandbox::User "root";\nAcquire::Languages "none";\n'
     'Dpkg::Use-Pty "false";\nDpkg::Options { "--force-unsafe-io"; };\n',
@@ -41,7 +43,9 @@ def provide(copy, proxy, warn):
     # type: (Copy, Dict[str, str], Callable[[str], None]) -> None
     folders = Folders(copy["folder"])
     system = base.recorded(folders.base_record)
-    made_from = digest_of([_EDITION, system, os.getuid()] + [copy[name] for name in _DECIDING])
+    present = Packages(Tree(folders.base))
+    added = sorted(name for name in copy["packages"] if not present.architecture(name))
+    made_from = digest_of([_EDITION, system, os.getuid(), added] + [copy[name] for name in _DECIDING])
     outfit.provide(copy, proxy)
     if base.recorded(folders.layer_record) != made_from:
         remove_tree(folders.layer_record)

@@ -57,7 +57,8 @@ def reach(action: Action, machine: Machine) -> Action:
 @contextmanager
 def visiting(action: Action, machine: Machine) -> Iterator[Action]:
     """Ansible would take a lost connection for the board's."""
-    there = reach(action, machine)
+    with losing(machine.name):
+        there = reach(action, machine)
     try:
         with losing(machine.name):
             yield there

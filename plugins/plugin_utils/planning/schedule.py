@@ -63,6 +63,10 @@ class Attempt:
     setback: Setback
     machine: str = ""
 
+    def told(self, group: Group) -> str:
+        cause = self.setback.problem.cause.removeprefix(f"On {self.machine}: ")
+        return f"{self.machine or self.host} failed to {self.duty.replace('collect', 'build')} {group.recipe}: {cause}"
+
     @property
     def would_recur(self) -> bool:
         """On every other host of the group, which need not spend hours to find that out."""
@@ -94,6 +98,7 @@ class Progress:
 class Schedule:
     def __init__(self, plan: Plan, progress: Progress, active: Collection[str]) -> None:
         self._plan, self.progress, self._active = plan, progress, set(active)
+        self._losses: dict[str, Outcome] = {}
         progress.stored += [one.name for one in plan.groups if one.is_stored and one.name not in progress.stored]
 
     def note(self, setbacks: Mapping[str, Setback]) -> None:
@@ -167,6 +172,8 @@ class Schedule:
             elif order.duty in ("prepare", "collect"):
                 is_left = "start" in order.tasks and not (self._plan.waits or self._plan.check)
                 found[host] = Outcome(duty="help" if order.helps else "start" if is_left else "build")
+        for host in [host for host in self._losses if not (host in found and found[host].failures)]:
+            found[host] = found.get(host, Outcome()).followed_by(self._losses[host])
         return {**{host: Outcome(duty="start") for host in progress.building if not self._plan.waits}, **found}
 
     def turns_left(self, most: int) -> int:
@@ -185,7 +192,8 @@ class Schedule:
         if machine := self.progress.machines.get(name, ""):
             del self.progress.building[host]
             problem = Problem(f"It has stopped answering. {problem.cause}", kind=MACHINE_UNFIT)
-            self.progress.attempts.append(Attempt(name, host, "collect", Setback(problem), machine))
+            self.progress.attempts.append(attempt := Attempt(name, host, "collect", Setback(problem), machine))
+            self._losses[host] = Outcome(failures=(replace(problem, cause=attempt.told(self._plan.group(name))),))
         return bool(machine)
 
     def _leave(self, name: str) -> None:
@@ -274,11 +282,7 @@ class Schedule:
         return free[: group.batch_size if has_canary else 1]
 
     def _give_up(self, group: Group, free: list[Member]) -> None:
-        told = [
-            f"{one.machine or one.host} failed to {one.duty.replace('collect', 'build')} {group.recipe}: "
-            + one.setback.problem.cause
-            for one in self._attempts(group)
-        ]
+        told = [one.told(group) for one in self._attempts(group)]
         first, *rest = dict.fromkeys(told or [f"Every host that could build {group.recipe} was lost."])
         problem = Problem(first, "See the builder's own failure.", "no_result", tuple(rest))
         if any(one.machine and one.setback.problem.kind == MACHINE_UNFIT for one in self._attempts(group)):
