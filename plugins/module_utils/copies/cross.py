@@ -37,12 +37,18 @@ done
 [ -z "$c" ] || export C_INCLUDE_PATH="${{C_INCLUDE_PATH:+$C_INCLUDE_PATH:}}$c"
 [ -z "$c" ] || export CPLUS_INCLUDE_PATH="${{CPLUS_INCLUDE_PATH:+$CPLUS_INCLUDE_PATH:}}$cxx"
 """
-_FOR_A_LINKER = """case "$*" in *LLVMgold* | *--verbose*) exec {emulated} "$@" ;; esac
-for word in "$@" ${{LD_LIBRARY_PATH:+"-rpath-link=$LD_LIBRARY_PATH"}}; do
+# gcc names its plugin for link-time optimisation, also in a temporary file of options. A cross linker would not look
+# for the libraries' own needs in LD_LIBRARY_PATH.
+_FOR_A_LINKER = r"""for word in "$@" ${{LD_LIBRARY_PATH:+"-rpath-link=$LD_LIBRARY_PATH"}}; do
     [ -n "$begun" ] || {{ begun=yes; set --; }}
-    case $word in /usr/lib*/gcc/*/liblto_plugin.so) word={tools}${{word%/gcc/*}}/gcc-cross/${{word#*/gcc/}} ;; esac
+    case $word in
+    /usr/lib*/gcc/*/liblto_plugin.so) word={tools}${{word%/gcc/*}}/gcc-cross/${{word#*/gcc/}} ;;
+    @*) ! {tools}/busybox grep -qs '^/usr/lib.*/liblto_plugin.so$' "${{word#@}}" ||
+        {tools}/busybox sed -ri 's,^(/usr/lib\w*/gcc)(/.*/liblto_plugin.so)$,{tools}\1-cross\2,' "${{word#@}}" ;;
+    esac
     set -- "$@" "$word"
 done
+case "$*" in *LLVMgold*) exec {emulated} "$@" ;; esac
 """
 _SAMPLES = {
     "c": '#include <math.h>\n#include <stdio.h>\nint main(int n, char **v) { return printf("%f", sqrt(n) / 3); }\n',
@@ -130,11 +136,12 @@ def _replace_binutils(target):
 
     replaced = {}
     programs.attempt(["gcc", "-x", "c", "-O2", "-S", "-", "-o", "sample.s"], answer=_SAMPLES["c"])
-    for name, flag in (("as", "-c"), ("ld.bfd", "-fuse-ld=bfd"), ("ld.gold", "-fuse-ld=gold")):
+    write_atomically("options", "-rpath /here\n")
+    for name, flags in (("as", ["-c"]), ("ld.bfd", ["-Wl,@options"]), ("ld.gold", ["-fuse-ld=gold"])):
         path = "/usr/bin/%s-%s" % (target, name)
         script = _FOR_A_LINKER.format(tools=TOOLS, emulated=path + ".emulated") * (name != "as")
         if os.path.exists(path):
-            replaced[path] = _replace(path, TOOLS + path, script, sample(flag))
+            replaced[path] = _replace(path, TOOLS + path, script, sample(*flags))
     return replaced
 
 
