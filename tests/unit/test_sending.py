@@ -10,7 +10,7 @@ from ansible_collections.edgebuild.fleet.plugins.module_utils.together.pact impo
 @pytest.mark.parametrize(
     ("command", "compiler"),
     [
-        ("/usr/bin/ccache /usr/bin/c++ -O3 -MD -MT a.o -MF a.o.d -o a.o -c ../a.cpp", "c++"),
+        ("/work/bin/maybe-ccache /usr/bin/c++ -O3 -MD -MT a.o -MF a.o.d -o a.o -c ../a.cpp", "c++"),
         ("/usr/bin/aarch64-linux-gnu-gcc-8 -march=armv8-a -c a.c", "aarch64-linux-gnu-gcc-8"),
         ("/usr/bin/gcc -march=native -c a.c", ""),
         ("/usr/bin/gcc a.c -o a", ""),

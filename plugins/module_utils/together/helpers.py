@@ -37,7 +37,7 @@ _SEND = """#!/bin/sh
 DISTCC_DIR=$(mktemp -d "$0.XXXXXX") || exit
 trap 'rm -rf "$DISTCC_DIR"' EXIT
 export DISTCC_DIR DISTCC_HOSTS=@helper,lzo DISTCC_SSH="$0-connect" DISTCC_FALLBACK=0 DISTCC_IO_TIMEOUT=86400
-case $1 in */ccache | */bin/compilers/*) export CCACHE_PREFIX={distcc} ;; *) set -- {distcc} "$@" ;; esac
+case $1 in *ccache | */bin/compilers/*) export CCACHE_PREFIX={distcc} ;; *) set -- {distcc} "$@" ;; esac
 {{ said=$("$@" 2>&1 >&3); }} 3>&1 || exit
 [ -z "$said" ] || printf '%s\\n' "$said" >&2
 """

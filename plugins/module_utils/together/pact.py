@@ -66,7 +66,7 @@ def compilers():
 def compiler_to_send(argv):
     # type: (List[str]) -> str
     """The name of the system's compiler, where this is a plain compile of one C or C++ file. Otherwise ""."""
-    words = argv[1:] if os.path.basename(argv[0]) == "ccache" else argv
+    words = argv[1:] if argv[0].endswith("ccache") else argv
     folder, name = os.path.split("".join(words[:1]))
     is_the_systems = folder in ("", "/bin", "/usr/bin") or folder.endswith("/bin/compilers")
     is_plain = "-c" in words and len(list(filter(_SOURCE.match, words[1:]))) == 1 and not any(map(_STAYS.match, words))
