@@ -131,6 +131,8 @@ def _outcome(work):
         return {"value": work()}
     except FleetError as error:
         return {"error": [error.cause, error.remedy, error.details]}
+    except EnvironmentError as error:
+        return {"error": ["Cannot work in the copy: %s." % error, "Check this machine's build_dir and its space.", {}]}
     except Exception:
         return {"error": ["The work in the copy failed: %s" % traceback.format_exc(), "", {}]}
 
