@@ -194,10 +194,30 @@ def test_the_boards_nvcc_compiles_for_the_boards_gpu(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_controller_itself_builds_but_not_as_root(hosts, tmp_path):
+def test_root_and_a_misspelt_machine_are_refused(hosts, tmp_path):
     old, app = hosts[0], recipe(tmp_path, "local")
     refusal = terminal.run("plan", [old], expect=2, build_recipe=app, build_on="localhost")
     assert "On localhost the build would run as root" in refusal
     assert "Did you mean 'workstation'" in terminal.run(
         "plan", hosts, expect=2, build_recipe=app, build_on="workstaton"
     )
+
+
+@pytest.mark.slow
+def test_an_ordinary_user_builds_on_the_controller(tmp_path):
+    laptop = lab.Spec(
+        "laptop", suite="trixie", packages=["ansible-core", "git"], binds=[f"{lab.REPOSITORY}:/opt/fleet"]
+    )
+    with lab.hosts(board(), laptop) as (old, controller):
+        recipe(tmp_path, "app")
+        line = f"board ansible_host=127.0.0.1 ansible_port={old.port} build_recipe=app.yml build_on=localhost"
+        (tmp_path / "hosts.ini").write_text(f"{line} ansible_ssh_common_args=-oStrictHostKeyChecking=accept-new\r\n")
+        controller.put(tmp_path, "fleet")
+        controller.run("mkdir -p .ssh")
+        controller.put(old.variables()["ansible_private_key_file"], ".ssh/id_ed25519")
+        for playbook, expected in (("build", "app-build on localhost took"), ("clean", "Deleted on localhost")):
+            done = controller.run(
+                f"LC_ALL=C.UTF-8 ansible-playbook /opt/fleet/{playbook}.yml -i fleet/hosts.ini", check=False
+            )
+            assert (done.returncode, expected in done.stdout) == (0, True), done.stdout + done.stderr
+        assert says(old, "app") == "31 10"
