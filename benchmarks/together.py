@@ -34,9 +34,9 @@ _ENGINES = {
         export ICECC_TESTS=1 ICECC_TEST_SOCKET=$PWD/builder PREFIX=icecc
         icecc-scheduler -u nobody &
         sleep 1
-        taskset -c $1 iceccd -s localhost -N builder -m 1 -p 10245 -u nobody -b /tmp/builder --no-remote --nice 0 &
+        taskset -c $1 iceccd -s localhost -N builder -m 1 -p 10245 -u nobody -b /tmp/builders --no-remote --nice 0 &
         ICECC_TEST_SOCKET=$PWD/helper taskset -c $2 iceccd -s localhost -N helper -m 1 -p 10246 -u nobody \\
-            -b /tmp/helper --nice 0 &
+            -b /tmp/helpers --nice 0 &
         ICECC_VERSION=$PWD/$(icecc-create-env /usr/bin/g++ 5>&1 > /dev/null) && export ICECC_VERSION
     """,
 }

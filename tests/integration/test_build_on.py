@@ -22,7 +22,7 @@ PLACES = """
 /opt/my-app/.env /srv/www/config.php /tmp/dump.sql /usr/local/etc/my-app.conf /usr/local/bin/backup.sh
 /usr/local/share/my-app/token /usr/local/src/my-app/.env /usr/lib/systemd/system/my-app.service /usr/bin/my-script
 /usr/local/lib/python3.9/dist-packages/my_app/settings.py /usr/lib/python3/dist-packages/my_settings.py
-/usr/share/my-app/key.pem /usr/local/lib/my-app/credentials.json
+/usr/share/my-app/key.pem /usr/local/lib/my-app/credentials.json /var/lib/dpkg/info/my-app.postinst
 """
 PLANT = f"""
 for path in {" ".join(PLACES.split())}; do mkdir -p "${{path%/*}}"; echo '# {SECRET}' >> "$path"; done
@@ -221,3 +221,21 @@ def test_an_ordinary_user_builds_on_the_controller(tmp_path):
             )
             assert (done.returncode, expected in done.stdout) == (0, True), done.stdout + done.stderr
         assert says(old, "app") == "31 10"
+
+
+@pytest.mark.slow
+def test_another_cpu_is_never_taken_for_the_boards_and_forbidden_namespaces_are_named(tmp_path):
+    """The guest has a Nehalem, and a kernel whose settings may be changed."""
+    specs = lab.Spec("guest", kind="guest", packages=["make"], vars={"build_on": "workstation"}), board(), machine()
+    with lab.hosts(*specs) as (guest, old, workstation):
+        tuned = recipe(tmp_path, "tuned", environment={"CFLAGS": "-march=native"})
+        assert "tuned is tuned to the native CPU" in terminal.run(
+            "plan", [guest, workstation], expect=2, build_recipe=tuned
+        )
+        hidden = recipe(tmp_path, "hidden", "gcc -c app.c && gcc -march=native -c app.c", ccache=False)
+        output = terminal.run("build", [guest, workstation], expect=2, build_recipe=hidden)
+        assert "would mean the CPU of the machine in build_on" in output
+
+        guest.run("sysctl kernel.unprivileged_userns_clone=0", root=True)
+        output = terminal.run("plan", [old, guest], expect=2, build_recipe=hidden, build_on="guest")
+        assert "sudo sysctl kernel.unprivileged_userns_clone=1" in output

@@ -86,3 +86,10 @@ def test_llama_cpp_is_built_whole_and_runs_on_the_board(hosts):
     assert [path.name.endswith("-on-workstation") for path in entry.parent.glob("profiles/llama*")] == [True]
     assert (manifest["builder"]["name"], manifest["builder"]["copy_of"]) == ("workstation", "arm")
     assert (manifest["recipe"]["architecture"], manifest["recipe"]["glibc"]) == ("aarch64", "2.36")
+
+
+def test_a_kernel_without_private_rules_is_told_to_get_a_shared_one(hosts, tmp_path):
+    recipe = projects.recipe(tmp_path, "app", "make", projects.MAKE)
+    with lab.hosts(lab.Spec("workstation", kind="guest")) as (older,):
+        output = terminal.run("plan", [hosts[0], older], expect=2, build_recipe=recipe, build_memory_limit="")
+    assert "Run `sudo apt install qemu-user-static` on it" in output

@@ -93,6 +93,8 @@ def _fill(copy, proxy, user, group):
     for path in ("/var/lib/apt/lists/partial", "/var/cache/apt/archives/partial"):
         make_dirs(path)
     warnings = _install(copy["packages"], copy["optional_packages"])
+    # The copy has none of the packages' scripts, and so no trigger for this.
+    programs.attempt(["ldconfig"])
     _add_line("/etc/passwd", "edgebuild:*:%d:%d::%s:/bin/sh" % (user, group, enclosure.HOME))
     _add_line("/etc/group", "edgebuild:*:%d:" % group)
     _answer_for_the_board(copy)

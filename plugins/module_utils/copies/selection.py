@@ -28,7 +28,8 @@ _FOR_A_BUILD = re.compile(
     r".*/include/(.*/)?[^/.]+(\.[^/]*\.h|\.(h|hh|hpp|hxx|cuh|inc|inl|ipp|tcc|def))?$"
     r"|.*\.(so(\.[\d.]+)?|a|o|la|pc|cmake|m4|jsa)$|.*/(locale-archive|gconv-modules\.cache|python[\d.m]*-config)$"
     r"|/usr/local/share/cmake-[\d.]+/|/usr/local/lib/python[\d.]+/(?!(site|dist)-packages/)"
-    r"|/etc/ld\.so\.conf\.d/|/var/lib/dpkg/(status|arch|diversions|(info|alternatives)/[^/]+)$"
+    r"|/etc/ld\.so\.conf\.d/"
+    r"|/var/lib/dpkg/(status|arch|diversions|alternatives/[^/]+|info/(format|[^/]+\.(list|shlibs|symbols)))$"
 )
 # No package lists these.
 MADE_ON_THE_BOARD = ["/etc/ld.so.cache", "/etc/nv_tegra_release", "/etc/os-release", "/etc/ssl/certs/java/cacerts"]
