@@ -67,7 +67,7 @@ def with_an_engine(folder: Path, engine: str) -> float:
     lab.require("distcc", "icecc", "iproute2")
     shutil.rmtree(folder, ignore_errors=True)
     projects.write(folder, _sources())
-    timed = "sleep 3; date +%s.%N > began; taskset -c $1 make -j2"
+    timed = "sleep 10; date +%s.%N > began; taskset -c $1 make -j2"
     script = f"ip link set lo up; mount --bind . /tmp; cd /tmp; chmod 1777 .\n{_ENGINES[engine]}\n{timed}"
     alone = ["unshare", "--net", "--mount", "--pid", "--fork", "--kill-child"]
     lab.cache.call(*alone, "sh", "-ec", script, "sh", *_CORES, cwd=folder)
