@@ -25,6 +25,9 @@ def clean(build_dir, pins, hosts, check_mode):
     """With `hosts`, only the copies of those boards go."""
     copies = list(map(Folders, sorted(copies_in(build_dir, hosts))))
     plans = [Plan(one.build, set()) for one in copies] + [Plan(one.path, set(), [Ledger(one.path)]) for one in copies]
+    for folders, plan in zip(copies, plans):
+        beside = expand(folders.path, "*") + expand(folders.build, "*")
+        plan.left += [path for path in beside if path != folders.build and os.path.basename(path) not in PLACES]
     plans += [Plan(build_dir, pins)] if hosts is None else []
     for plan in [] if check_mode else plans:
         plan.carry_out()

@@ -12,6 +12,7 @@ from support.waiting import wait_until
 pytestmark = pytest.mark.xdist_group("build-on")
 
 COPY = "edgebuild/copies/debian-11-x86_64"
+OWN = f"{COPY}/.edgebuild-copy"
 SECRET = "zq7-planted-secret"
 PLACES = """
 /root/.bash_history /home/builder/.netrc /home/builder/.ssh/id_rsa /home/builder/.config/pip/pip.conf
@@ -23,6 +24,7 @@ PLACES = """
 /usr/local/share/my-app/token /usr/local/src/my-app/.env /usr/lib/systemd/system/my-app.service /usr/bin/my-script
 /usr/local/lib/python3.9/dist-packages/my_app/settings.py /usr/lib/python3/dist-packages/my_settings.py
 /usr/share/my-app/key.pem /usr/local/lib/my-app/credentials.json /var/lib/dpkg/info/my-app.postinst
+/usr/local/include/private/deep/key.h
 """
 PLANT = f"""
 for path in {" ".join(PLACES.split())}; do mkdir -p "${{path%/*}}"; echo '# {SECRET}' >> "$path"; done
@@ -30,6 +32,7 @@ echo 'Acquire::https::Proxy::example.org "http://user:{SECRET}@example.org";' > 
 echo 'deb https://user:{SECRET}@example.org/debian bullseye main' > /etc/apt/sources.list.d/login.list
 echo 'deb https://example.org/{SECRET}/debian bullseye main' > /etc/apt/sources.list.d/token.list
 printf '[search]\\nindex = https://user:{SECRET}@example.org\\n' >> /etc/pip.conf
+chown -R builder /usr/local/include/private; chmod 700 /usr/local/include/private
 useradd --comment {SECRET} --password {SECRET} someone
 """
 # But for Ansible's temporary folder, and the record of logins.
@@ -76,8 +79,8 @@ def says(host, name):
     return host.run(f".local/opt/{name}/current/bin/app").stdout.strip()
 
 
-def has_reached(workstation, copy=COPY):
-    return not workstation.run(f"rm {copy}/scratch/home/reached", check=False).returncode
+def has_reached(workstation):
+    return not workstation.run(f"rm {OWN}/scratch/home/reached", check=False).returncode
 
 
 def test_the_result_is_the_boards_while_its_secrets_stay_and_nothing_on_it_changes(hosts, tmp_path):
@@ -105,11 +108,35 @@ def test_only_differences_are_copied_and_what_lies_outside_is_named(hosts, tmp_p
     old, workstation = hosts
     terminal.run("build", hosts, build_recipe=recipe(tmp_path, "first"))
     old.run("mkdir -p /opt/sdk; echo '#define SDK 1' > /opt/sdk/sdk.h; touch /usr/local/include/new.h", root=True)
-    workstation.run(f"rm {COPY}/base/bin/sed; touch {COPY}/base/usr/include/stale.h")
+    workstation.run(f"rm {OWN}/base/bin/sed; touch {OWN}/base/usr/include/stale.h")
     uses = recipe(tmp_path, "uses", "! ls /usr/include/stale.h", environment={"CFLAGS": "-include /opt/sdk/sdk.h"})
     assert "The build uses /opt/sdk/sdk.h, which" in terminal.run("plan", hosts, expect=2, build_recipe=uses)
     assert "copied 3 files" in terminal.run("build", hosts, build_recipe=uses, build_on_paths="/opt/sdk")
     assert says(old, "uses") == "31 10"
+
+    old.run("cd /opt/sdk; echo '#define SDK 2' > new; touch -r sdk.h new; mv new sdk.h", root=True)
+    terminal.run(
+        "build", hosts, build_recipe=recipe(tmp_path, "anew", "grep 2 /opt/sdk/sdk.h"), build_on_paths="/opt/sdk"
+    )
+
+
+@pytest.mark.slow
+def test_what_a_project_would_find_only_on_the_board_is_named_and_not_gone_without(hosts, tmp_path):
+    places = ["/opt/Bar/lib/cmake/Bar/BarConfig.cmake", "/usr/local/bin/foo-config", "/usr/local/share/app/table.csv"]
+    for place in places:
+        hosts[0].run(f"install -D /dev/null {place}", root=True)
+    looks = (
+        "find_package(Bar QUIET)\nfind_program(GEN foo-config)\nfind_file(TAB table.csv PATHS /usr/local/share/app)\n"
+    )
+    cmake = f"project(app C)\n{looks}find_package(Absent QUIET)\nadd_executable(app app.c)\ninstall(TARGETS app)\n"
+    cmake += 'target_compile_definitions(app PRIVATE FOUND="${Bar_FOUND} ${GEN} ${TAB}")\n'
+    files = {"CMakeLists.txt": cmake, "app.c": "#include <stdio.h>\nint main(void) { puts(FOUND); }\n"}
+    finds = projects.recipe(tmp_path, "finds", "cmake", files)
+    output = terminal.run("build", hosts, expect=2, build_recipe=finds)
+    assert all(name in output for name in ("CMake package Bar", "program foo-config", "file table.csv"))
+    assert "Absent" not in output
+    terminal.run("build", hosts, build_recipe=finds, build_on_paths=["/opt/Bar", *places[1:]])
+    assert says(hosts[0], "finds") == f"1 {places[1]} {places[2]}"
 
 
 @pytest.mark.slow
@@ -129,14 +156,14 @@ def test_two_groups_take_turns_and_a_job_there_is_shown_stopped_resumed_and_clea
         assert "its job was stopped" in terminal.run("stop", hosts, "--limit", "board")
         with terminal.started("build", hosts) as running:
             running.wait_until(lambda: has_reached(workstation))
-            workstation.run(f"touch {COPY}/scratch/home/go")
+            workstation.run(f"touch {OWN}/scratch/home/go")
             running.finish()
         assert [says(old, "slow"), says(twin, "quick"), says(new, "quick")] == ["31 10", "31 10", "36 12"]
 
         workstation.run(f"echo mine > {COPY}/notes.txt")
         terminal.run("clean", hosts, "--limit", "new")
         assert workstation.run("ls edgebuild/copies").stdout == "debian-11-x86_64\n"
-        terminal.run("clean", hosts)
+        assert f"{COPY}/notes.txt" in terminal.run("clean", hosts)
         assert workstation.run("find edgebuild -not -type d").stdout == f"{COPY}/notes.txt\n"
 
 
@@ -194,10 +221,12 @@ def test_the_boards_nvcc_compiles_for_the_boards_gpu(tmp_path):
 
 
 @pytest.mark.slow
-def test_root_and_a_misspelt_machine_are_refused(hosts, tmp_path):
+def test_root_a_closed_folder_and_a_misspelt_machine_are_refused(hosts, tmp_path):
     old, app = hosts[0], recipe(tmp_path, "local")
     refusal = terminal.run("plan", [old], expect=2, build_recipe=app, build_on="localhost")
     assert "On localhost the build would run as root" in refusal
+    closed = [old, terminal.alias(hosts[1], "workstation", build_dir="/srv/closed")]
+    assert "builder may not create /srv/closed" in terminal.run("plan", closed, expect=2, build_recipe=app)
     assert "Did you mean 'workstation'" in terminal.run(
         "plan", hosts, expect=2, build_recipe=app, build_on="workstaton"
     )

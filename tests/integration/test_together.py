@@ -110,7 +110,7 @@ def test_a_helper_compiles_for_its_builder_alone_and_then_stops_listening(hosts,
         builder.run("rm -f /var/tmp/hold")
         output = running.finish()
     assert sums(hosts, f"by-{engine}", "venv/bin/app" if engine == "pip" else "bin/app") == {SUM}
-    assert "helped to build" in output
+    assert "was a helper" in output
     assert "WARNING" not in output
     assert compiles(builder) < PARTS
     assert not is_listening(helper)
@@ -157,3 +157,16 @@ def test_an_error_in_the_source_is_told_once_and_leaves_nothing_listening(hosts,
         assert "'nothing' undeclared" in re.sub("[‘’]", "'", running.finish(expect=2))
     assert builder.run("grep -c 'error: .*undeclared' edgebuild/runs/broken-build/build.log").stdout == "1\n"
     wait_until(lambda: not is_listening(helper))
+
+
+@pytest.mark.slow
+def test_a_file_that_the_assembler_reads_is_the_builders(hosts, tmp_path):
+    builder, helper = hosts
+    for host, number in ((builder, 5), (helper, 900)):
+        host.run(f"echo '.long {number}' > /var/tmp/number.s")
+    part = 'asm(".data; five: .include \\"/var/tmp/number.s\\"; .text");\nextern int five;\nint part5(void) { return five; }\n'
+    with started(hosts, tmp_path, "includes", **{"part5.c": part}) as running:
+        running.wait_until(lambda: compiles(helper) >= PARTS - 3)
+        builder.run("rm /var/tmp/hold")
+        running.finish()
+    assert sums(hosts, "includes") == {SUM}

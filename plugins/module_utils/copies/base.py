@@ -70,7 +70,7 @@ def receive(folders, listing, parcel):
     with tarfile.open(parcel, "r:", ignore_zeros=True) as archive:
         for member in archive:
             entry = listing.get("/" + member.name, [])
-            if member.isreg() and entry[:3] == [FILE, member.size, int(member.mtime)]:
+            if member.isreg() and entry[:2] == [FILE, member.size] and int(member.mtime) <= entry[2]:
                 with open(partial, "wb") as stream:
                     shutil.copyfileobj(archive.extractfile(member), stream, 1 << 20)  # type: ignore[arg-type]
                 os.chmod(partial, 0o755 if entry[3] else 0o644)

@@ -15,14 +15,15 @@ MYPY = False
 if MYPY:
     from typing import Any, Dict, List  # noqa: F401
 
-    # By path: [FOLDER], [LINK, target], [TEXT, text] or [FILE, size, mtime, is_executable].
+    # By path: [FOLDER], [LINK, target], [TEXT, text] or [FILE, size, date, is_executable].
     Listing = Dict[str, List[Any]]
     # planning/model.py's Copy.
     Copy = Dict[str, Any]
 
 FOLDER, LINK, TEXT, FILE = "folder", "link", "text", "file"
 COPIES, BUILD = "copies", "build"
-OWN_NAMES = ["base", "base.json", "layer", "layer.json", "tools", "apt", "scratch", "incoming", "hosts"]
+# All in it is ours, unlike the build's folder beside it.
+OWN = ".edgebuild-copy"
 
 
 def packed(value):
@@ -42,6 +43,8 @@ class Folders:
     def __init__(self, path):
         # type: (str) -> None
         self.path, self.build = path, os.path.join(path, BUILD)
-        paths = [os.path.join(path, name) for name in OWN_NAMES]
-        self.base, self.base_record, self.layer, self.layer_record = paths[:4]
-        self.tools, self.apt, self.scratch, self.incoming, self.hosts = paths[4:]
+        own = os.path.join(path, OWN, "")
+        self.base, self.base_record = own + "base", own + "base.json"
+        self.layer, self.layer_record = own + "layer", own + "layer.json"
+        self.tools, self.apt, self.scratch = own + "tools", own + "apt", own + "scratch"
+        self.incoming, self.hosts = own + "incoming", own + "hosts"

@@ -8,7 +8,7 @@ import os
 from ..files import expand, make_dirs
 from ..ledger import Ledger
 from ..paths import raw
-from .entries import COPIES, OWN_NAMES, Folders
+from .entries import COPIES, OWN, Folders
 
 MYPY = False
 if MYPY:
@@ -19,7 +19,7 @@ def claim(folders, hosts):
     # type: (Folders, List[str]) -> None
     """For these inventory hosts, whose status.yml, stop.yml and clean.yml then concern it."""
     make_dirs(folders.path, 0o700)
-    Ledger(folders.path).claim(OWN_NAMES, "Move it away, or set this machine's build_dir to a folder of its own.")
+    Ledger(folders.path).claim([OWN], "Move it away, or set this machine's build_dir to a folder of its own.")
     for folder in (folders.hosts, folders.incoming):
         make_dirs(folder)
     for host in hosts:

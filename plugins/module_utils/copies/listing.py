@@ -9,12 +9,12 @@ import re
 import stat
 
 from ..files import expand, read_text
-from . import apt_sources, selection
+from . import apt_sources, lookups, selection
 from .entries import FILE, FOLDER, LINK, TEXT
 
 MYPY = False
 if MYPY:
-    from typing import Dict, Iterator, List, Optional  # noqa: F401
+    from typing import Dict, Iterator, List, Optional, Set  # noqa: F401
 
     from .entries import Listing  # noqa: F401
 
@@ -38,7 +38,7 @@ def list_system(paths):
     lister = _Lister()
     for path in _packaged_paths():
         if selection.is_packaged_part(path) or (_LEFT_EMPTY.match(path) and os.path.isdir(path)):
-            lister.take(path)
+            lister.take(path, is_packaged=True)
     lister.search()
     for path in selection.MADE_ON_THE_BOARD:
         lister.take(path, follow=True)
@@ -72,41 +72,59 @@ class _Lister:
         # type: () -> None
         self.entries = {}  # type: Listing
         self._real = {"/": "/"}  # type: Dict[str, Optional[str]]
+        # The folders that not everybody may enter, and all that was looked at.
+        self._closed = set()  # type: Set[str]
+        self.seen = []  # type: List[str]
 
-    def take(self, path, follow=False, is_asked_for=False):
-        # type: (str, bool, bool) -> None
-        """A file that not everybody may read is private, unless it was asked for."""
+    def take(self, path, follow=False, is_asked_for=False, is_packaged=False):
+        # type: (str, bool, bool, bool) -> None
+        """What not everybody may read is private, unless it was asked for."""
         place = self._resolve(path) if follow else self._place(path)
-        if not place or not os.path.lexists(place):
+        if not place or place in self.entries or not os.path.lexists(place):
             return
         status = os.lstat(place)
-        is_open = (status.st_mode & stat.S_IROTH or is_asked_for) and os.access(place, os.R_OK)
+        is_public = status.st_mode & stat.S_IROTH and os.path.dirname(place) not in self._closed
+        if not (is_public or is_asked_for):
+            return
         if stat.S_ISLNK(status.st_mode):
             self._resolve_link(place)
         elif stat.S_ISDIR(status.st_mode):
             self.entries[place] = [FOLDER]
-        elif stat.S_ISREG(status.st_mode) and is_open:
-            self.entries[place] = [FILE, status.st_size, int(status.st_mtime), bool(status.st_mode & 0o111)]
+        elif stat.S_ISREG(status.st_mode) and os.access(place, os.R_OK):
+            # People replace a file by one of the same size and date. A .pyc goes by the date of its source.
+            date = status.st_mtime if is_packaged or place.endswith(".py") else max(status.st_mtime, status.st_ctime)
+            self.entries[place] = [FILE, status.st_size, int(date), bool(status.st_mode & 0o111)]
 
     def take_whole(self, top):
         # type: (str) -> None
         self.take(top, follow=True, is_asked_for=True)
         for path in _walk(top):
             self.take(path, is_asked_for=True)
+            self.seen.append(path)
 
     def search(self):
         # type: () -> None
         for path in _from_an_index():
             self.take(path)
         compiled = []
-        for path in (path for top in selection.SEARCHED for path in _walk(top)):
+        for path in (path for top in selection.SEARCHED for path in _walk(top) if path not in self.entries):
             if selection.compiled_from(path):
                 compiled.append(path)
-            elif os.path.islink(path) or (path not in self.entries and _is_wanted(path)):
+                continue
+            if os.path.islink(path) or _is_wanted(path):
                 self.take(path)
+            self.seen.append(path)
         for path in compiled:
             if selection.compiled_from(path) in self.entries:
-                self.take(path)
+                self.take(path, is_packaged=True)
+
+    def passed_over(self):
+        # type: () -> List[str]
+        """What a build might look for, and would find only on the board."""
+        elsewhere = [path for pattern in selection.ALSO_LOOKED_INTO for path in expand("/", pattern)]
+        files = [path for path in self.seen if path.startswith(("/usr/", "/opt/")) and not os.path.isdir(path)]
+        found = [path for path in files + elsewhere if _PLAIN_NAME.match(path) and os.access(path, os.R_OK)]
+        return [path for path in found if os.path.realpath(path) not in self.entries and not selection.is_bulk(path)]
 
     def add(self, path, entry):
         # type: (str, List[object]) -> None
@@ -133,6 +151,8 @@ class _Lister:
                 place = self._resolve(target, links + 1) if links < _MOST_LINKS else None
             elif place and os.path.isdir(place):
                 self.entries[place] = [FOLDER]
+                if os.path.dirname(place) in self._closed or not os.stat(place).st_mode & stat.S_IXOTH:
+                    self._closed.add(place)
             self._real[path] = place if place and os.path.exists(place) else None
         return self._real[path]
 
@@ -192,6 +212,7 @@ def _add_settings(lister):
     passwd, group = selection.system_accounts(read_text("/etc/passwd") or "", read_text("/etc/group") or "")
     texts = {"/etc/apt/sources.list": apt_sources.as_list(sources), "/etc/passwd": passwd, "/etc/group": group}
     texts.update({"/var/lib/dpkg/triggers/Unincorp": "", "/etc/nsswitch.conf": "hosts: files dns\n"})
+    texts[lookups.RECORD] = lookups.record_of(lister.passed_over())
     texts["/.edgebuild/cpuinfo"] = selection.steady_cpuinfo(read_text("/proc/cpuinfo") or "")
     for path in _EMPTY_FOLDERS:
         lister.add(path, [FOLDER])

@@ -24,6 +24,9 @@ _BULK = re.compile(
 # Here people and installers also put things, so a file is taken for what it is.
 SEARCHED = ["/usr/bin", "/usr/include", "/usr/lib", "/lib", "/etc/alternatives", "/etc/ld.so.conf.d", "/var/lib/dpkg"]
 SEARCHED += ["/usr/local/" + name for name in ("bin", "include", "lib", "libexec", "share")]
+# Nothing is taken from these, though a project may find things there.
+ALSO_LOOKED_INTO = ["opt/*", "usr/local/*", "usr/local/sbin/*", "opt/*/*.cmake", "opt/*/cmake/*.cmake"]
+ALSO_LOOKED_INTO += ["opt/*/*/cmake/*/*.cmake", "opt/*/*/*/cmake/*.cmake", "opt/*/*/*/cmake/*/*.cmake"]
 _FOR_A_BUILD = re.compile(
     r".*/include/(.*/)?[^/.]+(\.[^/]*\.h|\.(h|hh|hpp|hxx|cuh|inc|inl|ipp|tcc|def))?$"
     r"|.*\.(so(\.[\d.]+)?|a|o|la|pc|cmake|m4|jsa)$|.*/(locale-archive|gconv-modules\.cache|python[\d.m]*-config)$"

@@ -7,6 +7,7 @@ import re
 
 from ansible.module_utils.common.text.converters import to_native
 
+from ..copies import lookups
 from ..engines import ccache, cmake, make
 from ..engines.bazel import install_step
 from ..engines.bazel import steps as bazel
@@ -56,6 +57,7 @@ _KINDS = {
     "toolchain": rehearsal.try_toolchain,
     "rehearse": rehearsal.rehearse,
     "help": helping.serve,
+    "lookups": lookups.refuse_missed,
 }  # type: Dict[str, Callable[[Job, Step], bool]]
 # These can tell before the job starts, so that their files need not be delivered.
 _IS_READY = {

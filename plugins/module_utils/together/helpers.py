@@ -77,10 +77,7 @@ class Helper:
         self._failures = 0 if has_succeeded else self._failures + 1
         if self._failures >= _MOST_FAILURES:
             self.rests_until = now + _REST_S
-        if not self.compiled and self._failures >= _MOST_FAILURES:
-            self.trouble = "every compile failed there"
-        elif has_succeeded:
-            self.trouble = ""
+        self.trouble = "" if has_succeeded else "what it was sent has failed there"
 
     def follow(self):
         # type: () -> None
@@ -140,5 +137,6 @@ def enlisted(job, team):
         for helper in helpers:
             helper.dismiss()
             supervisor.note("%s has compiled %d files" % (helper.name, helper.compiled))
-            if helper.trouble and procfs.uptime() > began_at + _SILENCE_S:
-                job.warn("%s could not help: %s." % (helper.name, helper.trouble))
+            trouble = helper.trouble or "no compile that can travel had to wait for the builder"
+            if not helper.compiled and procfs.uptime() > began_at + _SILENCE_S:
+                job.warn("%s has compiled nothing: %s." % (helper.name, trouble))

@@ -21,13 +21,14 @@ from . import pact
 
 MYPY = False
 if MYPY:
-    from typing import Dict  # noqa: F401
+    from typing import Dict, List  # noqa: F401
 
     from ..jobs.job import Job, Step  # noqa: F401
 
 # After this long without its builder, nothing is left listening.
 _PATIENCE_S = 300
 _GREETING_S = 10
+_READS_A_FILE = re.compile(b'[.](?:incbin|include|INCBIN|INCLUDE)[ \t"\\\\]')
 # From 3.3, distcc gives its server this wherever the connection has proved the client, as over SSH.
 _ANY_COMPILER = "--enable-tcp-insecure"
 
@@ -37,6 +38,9 @@ def serve(job, step):
     supervisor = job.supervisor
     # The governor watches for as long as a command runs.
     supervisor.start(["sleep", "infinity"], supervisor.state.path, {})
+    if not supervisor.launcher.hook:
+        raise FleetError("This host cannot help, since its compiles would not be governed.")
+    supervisor.launcher.veto = _veto
     door = _Door(step, supervisor.variables({"PATH": step["path"]}))
     try:
         for sample, decision in supervisor.watch():
@@ -49,6 +53,16 @@ def serve(job, step):
     finally:
         door.close()
     return True
+
+
+def _veto(argv):
+    # type: (List[str]) -> str
+    """The assembler would take this host's files for the builder's. Only the preprocessed source shows that."""
+    for path in [word for word in argv if word.endswith((".i", ".ii")) and os.path.isfile(word)]:
+        with open(path, "rb") as stream:
+            if _READS_A_FILE.search(stream.read()):
+                return "--only-the-builder-has-the-files-that-this-includes"
+    return ""
 
 
 class _Door:

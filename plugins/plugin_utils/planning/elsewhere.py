@@ -138,8 +138,8 @@ class Request:
         given = self.variable("build_on_paths") or []
         paths = [path for word in values.words(given, "build_on_paths") for path in word.split(",") if path]
         for path in paths:
-            if not re.fullmatch(r"(/[ -.0-~]+){2,}", posixpath.normpath(path)):
-                cause = f"build_on_paths: '{path}' is not the full path of something below a top folder."
+            if not re.fullmatch(r"(?!/home/[^/]+$)(/[ -.0-~]+){2,}", posixpath.normpath(path)):
+                cause = f"build_on_paths: '{path}' is no full path, or is a top folder or a whole home."
                 raise FleetError(cause, "Name only what the build needs, such as /opt/my-sdk.")
         toolkits = [toolkit["path"] for toolkit in self._board["cuda_toolkits"]]
         return [*map(posixpath.normpath, paths), *toolkits]

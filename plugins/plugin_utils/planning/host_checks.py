@@ -70,7 +70,9 @@ def workplace_problems(place: Workplace, used_mb: int) -> list[Problem]:
     """Of a machine that only builds."""
     folder = place.survey["folders"]["build_dir"]
     space = _too_little_space(place, Findings(used_mb={folder["path"]: used_mb}), folder)
-    return [Problem(*complaint) for complaint in (*_unfit_folder("build_dir", place.survey), *space)]
+    cause = f"{place.survey['user']['name']} may not create {folder['path']}."
+    closed = [(cause, "Make its build_dir for that user, or name another.")] * len(for_root([folder]))
+    return [Problem(*complaint) for complaint in (*_unfit_folder("build_dir", place.survey), *closed, *space)]
 
 
 def install_problems(draft: Draft, survey: Facts, findings: Findings) -> list[Problem]:

@@ -49,7 +49,7 @@ def state_words(run: Run, host: Outcome) -> str:
     state = state_of(run, host) or host.outcome * (host.outcome == "failed")
     words = [state.replace("failed", "FAILED")] * bool(state) + ["UNREACHABLE"] * (host.outcome == "unreachable")
     words += [_job_words(job) for job in jobs if run.playbook == "status" or job["outcome"] == "built"]
-    words += ["helped to build"] * (host.duty == "help")
+    words += ["was a helper"] * (host.duty == "help")
     words += ["building; the same command collects the result"] * (host.duty == "start")
     words += ["its job was stopped"] * (host.duty == "stop")
     words += [_version_words(run, host, name) for name in {**host.installed, **host.planned}]

@@ -34,6 +34,8 @@ class Launcher:
         self._jobs = 1
         self._has_failed = False
         self.hook = ""
+        # Gives an argument with which a compiler's command is to fail at once, or "".
+        self.veto = lambda argv: ""  # type: Callable[[List[str]], str]
         self.desk = Desk(self._address, self._judge, outputs.Outputs(state))
 
     def variables(self, variables):
@@ -72,7 +74,7 @@ class Launcher:
             return self._tool.call_of(argv, resolve)
         words = command_lines.with_response_files(argv, lambda name: _read_file(resolve(name)))
         call = command_lines.compile_call(words, directory, self._base, self._state.tmp, resolve)
-        return call or command_lines.jobs_argument(argv, self._jobs)
+        return self.veto(words) or call or command_lines.jobs_argument(argv, self._jobs)
 
 
 def tidy(state):
