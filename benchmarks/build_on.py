@@ -20,7 +20,7 @@ from .tables import table
 
 _NATIVE, _DIRECT, _CROSS, _EMULATED = "native", "in a copy, directly", "ARM, with cross tools", "ARM, all emulated"
 _EVERY = 16
-_EMULATE_ALL = 'for one in $(find edgebuild/copies/*/.edgebuild-copy/layer/usr -name "*.emulated"); do mv $one ${one%.emulated}; done'
+_EMULATE_ALL = 'for one in $(find edgebuild -name "*.emulated"); do mv $one ${one%.emulated}; done'
 _FORGET_LLAMA = "find edgebuild -path '*/work/*' \\( -name '*.o' -o -path '*/ccache/?/*' \\) -type f -delete"
 _TOOLS = ["g++", "make", "ccache", "cmake", "ninja-build", "bazel-bootstrap"]
 

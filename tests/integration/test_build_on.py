@@ -135,8 +135,10 @@ def test_what_a_project_would_find_only_on_the_board_is_named_and_not_gone_witho
     output = terminal.run("build", hosts, expect=2, build_recipe=finds)
     assert all(name in output for name in ("CMake package Bar", "program foo-config", "file table.csv"))
     assert "Absent" not in output
-    terminal.run("build", hosts, build_recipe=finds, build_on_paths=["/opt/Bar", *places[1:]])
-    assert says(hosts[0], "finds") == f"1 {places[1]} {places[2]}"
+    terminal.run(
+        "build", hosts, build_recipe=finds, build_on_paths=["/opt/Bar", places[1]], build_on_without="table.csv"
+    )
+    assert says(hosts[0], "finds") == f"1 {places[1]} TAB-NOTFOUND"
 
 
 @pytest.mark.slow

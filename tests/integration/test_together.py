@@ -164,7 +164,8 @@ def test_a_file_that_the_assembler_reads_is_the_builders(hosts, tmp_path):
     builder, helper = hosts
     for host, number in ((builder, 5), (helper, 900)):
         host.run(f"echo '.long {number}' > /var/tmp/number.s")
-    part = 'asm(".data; five: .include \\"/var/tmp/number.s\\"; .text");\nextern int five;\nint part5(void) { return five; }\n'
+    part = 'asm(".data; five: .include \\"/var/tmp/number.s\\"; .text");\n'
+    part += "extern int five;\nint part5(void) { return five; }\n"
     with started(hosts, tmp_path, "includes", **{"part5.c": part}) as running:
         running.wait_until(lambda: compiles(helper) >= PARTS - 3)
         builder.run("rm /var/tmp/hold")

@@ -21,11 +21,16 @@ if MYPY:
     from ..jobs.job import Job, Step  # noqa: F401
 
 RECORD = "/.edgebuild/left-out"
-_PATH, _PROGRAM, _PACKAGE, _FILE = "the path", "the program", "the CMake package", "the file"
+_PATH, _PROGRAM, _PACKAGE, _FILE, _HEADER = "the path", "the program", "the CMake package", "the file", "the header"
 _BUILD_FILE = re.compile(r"(CMakeLists\.txt|(GNU)?[Mm]akefile.*|configure(\.py)?|setup\.py|BUILD|WORKSPACE)$")
 _BUILD_SUFFIXES = (".cmake", ".mk", ".bzl", ".bazel", "meson.build")
 _SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".cu", ".h", ".hpp", ".cuh")
 _NAME = r"[\w.+-]+"
+# Any other path may be where the result is to go, or what it reads when it runs.
+_ASKS_FOR_A_PATH = (
+    r"""(?:-[IL]|-isystem |-[defrx] |wildcard |EXISTS |IS_DIRECTORY |PATHS |HINTS |(?:exists|isdir|isfile)\()"""
+    r"""\s*["']?(/(?:opt|usr)(?:/%s)+)""" % _NAME
+)
 _MOST_NAMED = 8
 
 
@@ -42,14 +47,16 @@ def refuse_missed(job, step):
     for folder, dummy, names in os.walk(step["tree"]) if left_out else []:
         for path in (os.path.join(folder, name) for name in sorted(names)):
             for kind, name in sought_in(path):
-                if _hash(kind, name) in left_out:
+                if _hash(kind, name) in left_out and name not in step["unneeded"]:
                     missed[kind, name] = "%s %s (in %s)" % (kind, name, os.path.relpath(path, step["tree"]))
+    cause = "The project looks for %s. The board has that, but its copy does not, so the result could differ."
+    cause %= ", ".join(sorted(missed.values())[:_MOST_NAMED])
+    remedy = "Add its path to build_on_paths. If the result does not depend on it, name it in build_on_without."
+    if missed and not step["is_shipped"]:
+        raise FleetError(cause, remedy)
     if missed:
-        raise FleetError(
-            "The project looks for %s. The board has that, but its copy does not, so the result could differ."
-            % ", ".join(sorted(missed.values())[:_MOST_NAMED]),
-            "Add its path on the board to build_on_paths, or build on a board.",
-        )
+        # These projects mention hundreds of things, and their recipes' flags say which of them are used.
+        job.warn("%s %s" % (cause, remedy))
     return False
 
 
@@ -60,7 +67,7 @@ def sought_in(path):
         return
     text = read_text(raw(path)) or ""
     for name in re.findall(r'__has_include\s*\(\s*[<"](?:[^>"]*/)?(%s)' % _NAME, text):
-        yield _FILE, name
+        yield _HEADER, name
     text = re.sub(r"(?m)(^|\s)#.*", "", text) if is_for_the_build else ""
     for kind, arguments in re.findall(r"(?i)\bfind_(package|program|file|path)\s*\(([^)]*)", text):
         words = [word.rpartition("/")[2] for word in re.findall(r"[\w./+-]+", arguments)]
@@ -72,7 +79,7 @@ def sought_in(path):
         yield _PROGRAM, name
     for name in re.findall(r"(?<![\w.+-])[\w.+-]+-config\b(?![.-])", text):
         yield _PROGRAM, name
-    for found in re.findall(r"(?:(?<![\w})./-])|(?<=-[IL]))/(?:opt|usr)(?:/%s)+" % _NAME, text):
+    for found in re.findall(_ASKS_FOR_A_PATH, text):
         while found.count("/") > 1:
             yield _PATH, found
             found = os.path.dirname(found)
@@ -86,6 +93,8 @@ def _found_as(path):
         yield _PROGRAM, name
     elif re.match(r"/usr/(include|local/(?!lib/python))", path):
         yield _FILE, name
+    if "/include/" in path:
+        yield _HEADER, name
     for package in re.findall(r"^(.+?)(?:Config|-config)\.cmake$", name):
         # In /opt, CMake looks only into the folders whose names start with the package's.
         if path.lower().startswith(("/usr/", "/opt/" + package.lower())):

@@ -25,7 +25,14 @@ _BULK = re.compile(
 SEARCHED = ["/usr/bin", "/usr/include", "/usr/lib", "/lib", "/etc/alternatives", "/etc/ld.so.conf.d", "/var/lib/dpkg"]
 SEARCHED += ["/usr/local/" + name for name in ("bin", "include", "lib", "libexec", "share")]
 # Nothing is taken from these, though a project may find things there.
-ALSO_LOOKED_INTO = ["opt/*", "usr/local/*", "usr/local/sbin/*", "opt/*/*.cmake", "opt/*/cmake/*.cmake"]
+ALSO_LOOKED_INTO = [
+    "opt/*",
+    "usr/local/*/include",
+    "usr/local/*/lib",
+    "usr/local/sbin/*",
+    "opt/*/*.cmake",
+    "opt/*/cmake/*.cmake",
+]
 ALSO_LOOKED_INTO += ["opt/*/*/cmake/*/*.cmake", "opt/*/*/*/cmake/*.cmake", "opt/*/*/*/cmake/*/*.cmake"]
 _FOR_A_BUILD = re.compile(
     r".*/include/(.*/)?[^/.]+(\.[^/]*\.h|\.(h|hh|hpp|hxx|cuh|inc|inl|ipp|tcc|def))?$"

@@ -18,6 +18,7 @@ of_playbooks:
   - build_on
   - build_on_fallback
   - build_on_paths
+  - build_on_without
   - build_proxy
   - build_recipe
   - build_reconnect_timeout

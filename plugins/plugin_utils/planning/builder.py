@@ -57,11 +57,16 @@ def for_the_fleet(
         toolchain=toolchain_of(identity.parts),
         target=target_of(identity.parts),
         machine=machine,
+        unneeded=tuple(listed_in("build_on_without", variable)),
         store=str(store_folder(variable)),
         unbuilt=tuple(
             name for name, entry in recipe["needed"].items() if not (store_folder(variable) / entry).exists()
         ),
     )
+
+
+def listed_in(name: str, variable: Variables) -> list[str]:
+    return [part for word in values.words(variable(name) or [], name) for part in word.split(",") if part]
 
 
 def known_profile(builder: Builder) -> Profile:

@@ -12,12 +12,12 @@ from ...module_utils.copies.entries import COPIES, Folders
 from ...module_utils.copies.outfit import EMULATED
 from ...module_utils.errors import FleetError
 from ...module_utils.sizes import format_size
-from .. import values
 from ..recipes.recipe_schema import Recipe, Variables
 from ..records import Data, Problem
 from ..store.versions import facts_of
 from ..tools.toolchain import Facts
 from . import host_checks, wording
+from .builder import listed_in
 from .draft import Draft, DraftBuild, Workplace, survey_for
 from .finishing import work_of
 from .model import Build, Copy, Elsewhere, Machine, Needs
@@ -94,9 +94,11 @@ class Request:
     def questions(self) -> Data:
         """For the board's module _system_listing."""
         named = json.dumps([[recipe[key] for key in _THAT_NAME_PATHS] for recipe in self.recipes])
+        named = re.sub(r"(?i)(install_prefix|\bprefix|rpath)\W+[^\s\"]+", "", named)
         uses_bazel = any(recipe["engine"] == "bazel" for recipe in self.recipes)
         bazel = str(self.variable("bazel_executable") or "") * uses_bazel
         wanted = [path for path in dict.fromkeys(_PATH.findall(f"{named} {bazel}")) if not _OF_ANY_SYSTEM.match(path)]
+        wanted = [path for path in wanted if path not in listed_in("build_on_without", self.variable)]
         needed = [name for name in self.draft.packages if name not in self.draft.optional_packages]
         return {"paths": self._paths(), "wanted": wanted, "packages": needed * self.draft.apt.manage}
 
@@ -135,8 +137,7 @@ class Request:
         return not self._emulates and self._board["cpu"] != self.its_survey["board"]["cpu"]
 
     def _paths(self) -> list[str]:
-        given = self.variable("build_on_paths") or []
-        paths = [path for word in values.words(given, "build_on_paths") for path in word.split(",") if path]
+        paths = listed_in("build_on_paths", self.variable)
         for path in paths:
             if not re.fullmatch(r"(?!/home/[^/]+$)(/[ -.0-~]+){2,}", posixpath.normpath(path)):
                 cause = f"build_on_paths: '{path}' is no full path, or is a top folder or a whole home."
@@ -187,7 +188,9 @@ class Request:
             yield Problem("build_on goes by dpkg's lists of files, and this host has none.", "Build on a board.")
         for path in said["left_out"]:
             cause = f"The build uses {path}, which is no system software, so the board's copy would lack it."
-            yield Problem(cause, "Add it, or the folder that it belongs to, to build_on_paths.")
+            yield Problem(
+                cause, "Add it or its folder to build_on_paths. If no step reads it, name it in build_on_without."
+            )
         for path in said["absent"]:
             yield Problem(f"build_on_paths: this host has no {path}.", "Correct it.")
         if said["objection"]:

@@ -84,7 +84,8 @@ class JobPlanner:
         lacks = {"mirror": tuple(recipe["needed"]), "rehearsal": builder.unbuilt}.get(goal, ())
         can_configure, rehearsal = not lacks, Rehearsal(recipe, site, self._board, test, goal == "rehearsal")
         found += [*self._from_the_fleet(), *self._sources(), *[rehearsal.toolchain()] * (goal != "mirror")]
-        found += [steps.step("lookups", "lookups", "checking", tree=site.source, is_aside=True)] * bool(builder.machine)
+        lookups = steps.step("lookups", "lookups", "checking", tree=site.source, unneeded=list(builder.unneeded))
+        found += [{**lookups, "is_aside": True, "is_shipped": bool(recipe["shipped"])}] * bool(builder.machine)
         found += [*needs.steps_for(recipe, site), *self.python.for_the_build()] if can_configure else []
         found += self.python.gather(goal == "mirror") if goal != "tree" else []
         found += [*site.tools.steps, _unvisited(site.source), *self._configuring() * can_configure]
