@@ -7,13 +7,15 @@ from __future__ import annotations
 
 import argparse
 import os
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import lab
-from support import arm_board, miniature, terminal, whole
+from lab import ggml
+from support import arm_board, projects, terminal, whole
 
 from .race import Race
 from .tables import table
@@ -21,7 +23,14 @@ from .tables import table
 _NATIVE, _DIRECT, _CROSS, _EMULATED = "native", "in a copy, directly", "ARM, with cross tools", "ARM, all emulated"
 _EVERY = 16
 _EMULATE_ALL = 'for one in $(find edgebuild -name "*.emulated"); do mv $one ${one%.emulated}; done'
-_FORGET_LLAMA = "find edgebuild -path '*/work/*' \\( -name '*.o' -o -path '*/ccache/?/*' \\) -type f -delete"
+_FORGET = "find edgebuild -name sandbox -prune -o -path '*/work/*' \\( -name '*.o' -o -path '*/ccache/?/*' \\) -type f -exec rm -f {} +"
+_BUILD = """cc_library(
+    name = "ggml",
+    srcs = glob(["src/*.c", "src/*.cpp", "src/*.h", "include/*.h"]),
+    copts = ["-Iinclude", "-Isrc", "-D_GNU_SOURCE", "-w", "-DGGML_VERSION=__DATE__", "-DGGML_COMMIT=__DATE__"],
+    linkstatic = True,
+)
+"""
 _TOOLS = ["g++", "make", "ccache", "cmake", "ninja-build", "bazel-bootstrap"]
 
 
@@ -43,7 +52,7 @@ class Contender:
     def prepare(self, variables: dict[str, Any]) -> None:
         """The copy, the layer and the configured tree, without any object."""
         self.play("rehearse", variables)
-        self.machine.run(_FORGET_LLAMA + f"; {_EMULATE_ALL}" * (self.name == _EMULATED))
+        self.machine.run(_FORGET + f"; {_EMULATE_ALL}" * (self.name == _EMULATED))
 
     def measure(self, variables: dict[str, Any]) -> float:
         before = _cpu_s(self.machine)
@@ -70,7 +79,15 @@ def _llama(contenders: list[Contender], is_whole: bool) -> dict[str, float]:
 
 
 def _bazel(contenders: list[Contender]) -> dict[str, float]:
-    return _race([one for one in contenders if one.name != _DIRECT], miniature.variables(**arm_board.BAZEL))
+    """ggml's base library, under Debian's Bazel."""
+    folder = Path(".bench/build-on").resolve()
+    shutil.copytree(ggml.sources() / "ggml", folder / "ggml", dirs_exist_ok=True)
+    keys = {"targets": ["//:ggml"], "configure": False, "flags": ["-c", "opt", "--cxxopt=-std=c++17"]}
+    keys.update(bazel_version=arm_board.BAZEL["bazel_version"])
+    files, artifacts = {"WORKSPACE": "", "BUILD": _BUILD}, [{"files": "bazel-bin/libggml.a", "into": "lib"}]
+    recipe = projects.recipe(folder, "ggml", "bazel", files, artifacts=artifacts, **keys)
+    two = [one for one in contenders if one.name in (_NATIVE, _CROSS)]
+    return _race(two, {"build_recipe": recipe, **arm_board.BAZEL})
 
 
 def main() -> None:

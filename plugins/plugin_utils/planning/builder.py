@@ -57,6 +57,7 @@ def for_the_fleet(
         toolchain=toolchain_of(identity.parts),
         target=target_of(identity.parts),
         machine=machine,
+        paths=tuple(listed_in("build_on_paths", variable)) if machine else (),
         unneeded=tuple(listed_in("build_on_without", variable)),
         store=str(store_folder(variable)),
         unbuilt=tuple(

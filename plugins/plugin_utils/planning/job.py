@@ -84,8 +84,8 @@ class JobPlanner:
         lacks = {"mirror": tuple(recipe["needed"]), "rehearsal": builder.unbuilt}.get(goal, ())
         can_configure, rehearsal = not lacks, Rehearsal(recipe, site, self._board, test, goal == "rehearsal")
         found += [*self._from_the_fleet(), *self._sources(), *[rehearsal.toolchain()] * (goal != "mirror")]
-        lookups = steps.step("lookups", "lookups", "checking", tree=site.source, unneeded=list(builder.unneeded))
-        found += [{**lookups, "is_aside": True, "is_shipped": bool(recipe["shipped"])}] * bool(builder.machine)
+        lookups = {"tree": site.source, "unneeded": list(builder.unneeded), "is_shipped": bool(recipe["shipped"])}
+        found += [steps.step("lookups", "lookups", "checking", **lookups)] * bool(builder.machine)
         found += [*needs.steps_for(recipe, site), *self.python.for_the_build()] if can_configure else []
         found += self.python.gather(goal == "mirror") if goal != "tree" else []
         found += [*site.tools.steps, _unvisited(site.source), *self._configuring() * can_configure]
@@ -203,6 +203,8 @@ class JobPlanner:
     def _id(self) -> str:
         of_key = [self._of_the_compile] if self._engine.builds_in_the_tree else []
         of_key += ["without submodules"] * (self._recipe["source"].get("submodules") is False)
+        # A configured tree remembers what it did not find.
+        of_key += self.site.builder.paths
         return steps.tree_id(self._recipe["source"], self._recipe["unpack"], self._fixups(), *of_key)
 
 

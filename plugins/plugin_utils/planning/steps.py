@@ -38,8 +38,9 @@ class Builder:
     store: str = ""
     # The needed recipes whose results the store lacks so far.
     unbuilt: tuple[str, ...] = ()
-    # The big machine, where the build runs in a copy of the board, and what it may do without there.
+    # The big machine, where the build runs in a copy of the board, what that has besides, and what it may lack.
     machine: str = ""
+    paths: tuple[str, ...] = ()
     unneeded: tuple[str, ...] = ()
 
 
