@@ -23,7 +23,7 @@ from .tables import table
 _NATIVE, _DIRECT, _CROSS, _EMULATED = "native", "in a copy, directly", "ARM, with cross tools", "ARM, all emulated"
 _EVERY = 16
 _EMULATE_ALL = 'for one in $(find edgebuild -name "*.emulated"); do mv $one ${one%.emulated}; done'
-_FORGET = "find edgebuild -name sandbox -prune -o -path '*/work/*' \\( -name '*.o' -o -path '*/ccache/?/*' \\) -type f -exec rm -f {} +"
+_FORGET = r"find . -name sandbox -prune -o -type f -regex '.*/work/.*\(\.o\|/ccache/./.*\)' -exec rm -f {} +"
 _BUILD = """cc_library(
     name = "ggml",
     srcs = glob(["src/*.c", "src/*.cpp", "src/*.h", "include/*.h"]),

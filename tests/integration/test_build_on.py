@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import lab
 import pytest
@@ -106,7 +107,12 @@ def test_the_result_is_the_boards_while_its_secrets_stay_and_nothing_on_it_chang
 @pytest.mark.slow
 def test_only_differences_are_copied_and_what_lies_outside_is_named(hosts, tmp_path):
     old, workstation = hosts
-    terminal.run("build", hosts, build_recipe=recipe(tmp_path, "first"))
+    first = recipe(tmp_path, "first")
+    assert "would change" in terminal.run("build", hosts, "--check", build_recipe=first)
+    terminal.run("rehearse", hosts, build_recipe=first)
+    (report,) = Path(old.variables()["build_store"]).glob("reports/*-rehearse-*.txt")
+    assert not re.search(r"workstation|/home/builder", report.read_text())
+    terminal.run("build", hosts, build_recipe=first)
     old.run("mkdir -p /opt/sdk; echo '#define SDK 1' > /opt/sdk/sdk.h; touch /usr/local/include/new.h", root=True)
     workstation.run(f"rm {OWN}/base/bin/sed; touch {OWN}/base/usr/include/stale.h")
     uses = recipe(tmp_path, "uses", "! ls /usr/include/stale.h", environment={"CFLAGS": "-include /opt/sdk/sdk.h"})

@@ -93,3 +93,10 @@ def test_a_kernel_without_private_rules_is_told_to_get_a_shared_one(hosts, tmp_p
     with lab.hosts(lab.Spec("workstation", kind="guest")) as (older,):
         output = terminal.run("plan", [hosts[0], older], expect=2, build_recipe=recipe, build_memory_limit="")
     assert "Run `sudo apt install qemu-user-static` on it" in output
+
+
+def test_without_a_cross_compiler_all_is_emulated(hosts, tmp_path):
+    hosts[0].run(": > /etc/apt/sources.list", root=True)
+    recipe = projects.recipe(tmp_path, "plain", "make", projects.MAKE, smoke_test="bin/app")
+    assert "Everything is emulated" in terminal.run("build", hosts, build_recipe=recipe)
+    assert hosts[0].run(".local/opt/plain/current/bin/app").stdout == "one\n"

@@ -49,7 +49,10 @@ def align(folders, listing):
     for folder, subfolders, files in os.walk(folders.base):
         for path in (os.path.join(folder, name) for name in subfolders + files):
             name = path[len(folders.base) :]
-            present.add(name) if _matches(path, listing.get(name)) else wrong.append(path)
+            if _matches(path, listing.get(name)):
+                present.add(name)
+            else:
+                wrong.append(path)
     absent = sorted(set(listing) - present)
     if wrong or absent:
         remove_tree(folders.base_record)

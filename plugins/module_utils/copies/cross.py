@@ -72,7 +72,7 @@ def install():
         _fetch(compilers)
     except FleetError as error:
         remove_tree(TOOLS)
-        return ["Everything is emulated, which is about 8 times as slow. %s" % error.cause]
+        return ["Everything is emulated, which is about 7 times as slow. %s" % error.cause]
     os.chdir("/tmp")
     target = compilers[0].split("/")[-3]
     replaced = _replace_binutils(target)

@@ -21,6 +21,8 @@ if MYPY:
     Copy = Dict[str, Any]
 
 FOLDER, LINK, TEXT, FILE = "folder", "link", "text", "file"
+# The kind of a failure after which a board might still build.
+MACHINE_UNFIT = "machine_unfit"
 COPIES, BUILD = "copies", "build"
 # All in it is ours, unlike the build's folder beside it.
 OWN = ".edgebuild-copy"

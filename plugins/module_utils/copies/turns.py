@@ -10,14 +10,13 @@ from functools import partial
 from ..errors import FleetError
 from ..governor import journal
 from . import enclosure, layer
+from .entries import MACHINE_UNFIT
 
 MYPY = False
 if MYPY:
     from typing import Any, Callable, Dict  # noqa: F401
 
     from ..governor.supervisor import Supervisor  # noqa: F401
-
-MACHINE_UNFIT = "machine_unfit"
 
 
 def run(job, supervisor, order):
@@ -30,7 +29,6 @@ def run(job, supervisor, order):
         enclosure.apart(partial(layer.provide, copy, order["proxy"], warn), supervisor.show_life)
         enclosure.enter(copy)
     except FleetError as error:
-        # A board might build where this has failed.
         diagnosis = {"kind": MACHINE_UNFIT, "memory": False, "evidence": [], "remedy": error.remedy}
         raise FleetError(error.cause, error.remedy, diagnosis=diagnosis)
     return job(supervisor, order)

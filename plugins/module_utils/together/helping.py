@@ -92,8 +92,12 @@ class _Door:
             connection.settimeout(_GREETING_S)
             connection.sendall(to_bytes(asked + "\n"))
             answer, dummy, purpose = pact.read_line(connection).partition(" ")
-            if answer == pact.proof("builder", asked, self._token):
-                self._compile(connection) if purpose.strip() == pact.FOR_A_COMPILE else self._tell(connection, purpose)
+            if answer != pact.proof("builder", asked, self._token):
+                return
+            if purpose.strip() == pact.FOR_A_COMPILE:
+                self._compile(connection)
+            else:
+                self._tell(connection, purpose)
         finally:
             connection.close()
 

@@ -69,8 +69,10 @@ def _send(board: FleetAction, copy: Copy, packed: str, lacking: list[str], free_
             board.say(f"[{name}] copying the board: {format_size(max(1, int(left / MB)))} to go")
             with open(parcel := Path(folder, "parcel.tar"), "wb") as stream, uncompressed(board, True, for_many=True):
                 for batch in _portions(paths, listing, _BATCH_BYTES, _BATCH_CHARACTERS):
-                    is_large = listing[batch[0]][1] > _BATCH_BYTES
-                    _add_large(board, batch[0], listing, stream) if is_large else _add_small(board, batch, stream)
+                    if listing[batch[0]][1] > _BATCH_BYTES:
+                        _add_large(board, batch[0], listing, stream)
+                    else:
+                        _add_small(board, batch, stream)
             with machines.visiting(board, copy.machine) as there:
                 transfers.send(there, parcel, remote, "0600")
             _ask(board, copy, listing=packed, parcel=remote)

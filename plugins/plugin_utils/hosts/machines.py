@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
 
-from ...module_utils.copies.turns import MACHINE_UNFIT
+from ...module_utils.copies.entries import MACHINE_UNFIT
 from ...module_utils.errors import FleetError
 from .. import values
 from ..action import FleetAction
@@ -92,10 +92,10 @@ def survey_machine(action: FleetAction, name: str, below: str = "") -> tuple[Mac
 
 def plan_on(action: FleetAction, name: str, survey: Facts, planned: Callable[[Facts, Variables], Planner]) -> Elsewhere:
     """`survey` is the board's, and `planned` plans its recipes anew."""
-    board, private = survey["board"], {}
+    board, private = survey["board"], {name: "MACHINE"} if name != "localhost" else {}
     try:
         machine, its_survey = survey_machine(action, name, elsewhere.folder_for(board))
-        private = private_words.of_a_survey(its_survey)
+        private.update(private_words.of_a_survey(its_survey))
         elsewhere.check_account(machine, its_survey)
         with visiting(action, machine) as there:
             folder = its_survey["folders"]["build_dir"]

@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 
-from ...module_utils.copies.turns import MACHINE_UNFIT
+from ...module_utils.copies.entries import MACHINE_UNFIT
 from ...module_utils.rehearsal.small_programs import GPU_UNUSABLE
 from ..records import Problem
 from ..report.outcome import Outcome
