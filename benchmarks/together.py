@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import shutil
 import time
@@ -12,6 +11,8 @@ from pathlib import Path
 import lab
 import lab.kernels
 from support import projects, terminal
+
+from plugins.module_utils.governor.profile import loads
 
 from . import kernels
 from .race import Race
@@ -48,8 +49,8 @@ def _sources() -> dict[str, str]:
     return {**files, "Makefile": _MAKEFILE.format(include=inputs / "include")}
 
 
-def with_the_playbook(folder: Path, count: int) -> float:
-    """The seconds of the builder's whole job."""
+def with_the_playbook(folder: Path, count: int) -> dict[str, float]:
+    """The CPU seconds of each unit that the builder has compiled itself, and under "" the seconds of its whole job."""
     recipe = projects.recipe(
         folder, "kernels", "make", _sources(), ccache=False, artifacts=[{"files": "*.o", "into": ""}]
     )
@@ -59,7 +60,10 @@ def with_the_playbook(folder: Path, count: int) -> float:
         for host, core in zip(hosts, _CORES, strict=False):
             host.run(f"for pid in $(pgrep sshd); do taskset -cp {core} $pid; done", root=True, check=False)
         terminal.run("build", hosts, "--skip-tags", "install", build_recipe=recipe, build_together="yes")
-        return float(json.loads(hosts[0].run("tail -1 edgebuild/runs/kernels-build/journal.jsonl").stdout)["elapsed_s"])
+        job = "edgebuild/runs/kernels-build"
+        curves = loads(hosts[0].run(f"cat {job}/profile.json").stdout).curves
+        began, ended = map(float, hosts[0].run(f"stat -c %.3Y {job}/running.lock {job}/journal.jsonl").stdout.split())
+        return {"": ended - began, **{unit: curve.cpu_s for unit, curve in curves.items() if unit.endswith(".o")}}
 
 
 def with_an_engine(folder: Path, engine: str) -> float:
@@ -76,12 +80,17 @@ def with_an_engine(folder: Path, engine: str) -> float:
 
 def main() -> None:
     race = Race(Path(".bench/together"))
-    one, two = (race.keep(f"hosts-{n}", partial(with_the_playbook, race.folder / f"hosts-{n}", n)) for n in (1, 2))
-    times = {"one host, build.yml": one, "two hosts, build.yml with build_together": two}
+    rows = []
+    for name in ("first", "second"):
+        one, two = (race.keep(f"{name}-{n}", partial(with_the_playbook, race.folder / name, n)) for n in (1, 2))
+        shared = set(one).intersection(two) - {""}
+        slowing = sum(two[unit] for unit in shared) / sum(one[unit] for unit in shared)
+        speed_ups = [f"{one[''] / two[''] * factor:.2f}x" for factor in (1, slowing)]
+        rows += [["one host", f"{one['']:.0f} s", "", ""], ["two hosts", f"{two['']:.0f} s", *speed_ups]]
     for engine in ("distcc", "icecream"):
-        times[f"two hosts, {engine} alone"] = race.keep(engine, partial(with_an_engine, race.folder / engine, engine))
-    rows = [[name, f"{seconds:.0f} s", f"{one / seconds:.2f}x"] for name, seconds in times.items()]
-    print(table([f"{len(_KERNELS)} kernels", "Time", "Speed-up"], rows))
+        seconds = race.keep(engine, partial(with_an_engine, race.folder / engine, engine))
+        rows.append([f"two hosts, {engine} alone", f"{seconds:.0f} s", f"{one[''] / seconds:.2f}x", ""])
+    print(table([f"{len(_KERNELS)} kernels", "Time", "Speed-up", "At equal compiler speed"], rows))
 
 
 if __name__ == "__main__":

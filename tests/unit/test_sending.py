@@ -45,3 +45,9 @@ def test_a_helper_gets_one_in_hand_only_while_there_is_plenty():
 def test_a_slow_helper_keeps_its_compile_only_while_the_builder_can_afford_to_wait():
     away = [SimpleNamespace(helper=Helper(2))]
     assert [len(sending.to_take_back(away, idle_s, 200)) for idle_s in (0, 150, 250)] == [0, 0, 1]
+
+
+def test_an_idle_builder_can_have_back_what_a_helper_has_not_begun():
+    helper = Helper(2)
+    away = [SimpleNamespace(helper=helper, began_at=at) for at in range(3)]
+    assert (sending.in_hand(away), sending.in_hand(away[:2])) == (away[2:], [])

@@ -81,13 +81,16 @@ class Helper:
 
     def follow(self):
         # type: () -> None
+        # The helper's job starts at about the same moment as this one.
+        pause_s = 0.1
         while not self._is_dismissed:
             try:
                 self._listen()
             except (EnvironmentError, ValueError, KeyError, TypeError):
                 pass
             self.room = 0
-            time.sleep(_RETRY_S)
+            time.sleep(pause_s)
+            pause_s = min(1.2 * pause_s, _RETRY_S)
 
     def dismiss(self):
         # type: () -> None

@@ -125,9 +125,11 @@ class Desk:
         """Whatever still waits once this host has started what it can."""
         now, turns = procfs.uptime(), self.turns.values()
         waiting, away = ([turn for turn in turns if turn.state == state] for state in (WAITING, AWAY))
-        if len(away) < len(self.turns) or not away:
+        is_idle = len(away) == len(self.turns)
+        if not (is_idle and away):
             self._busy_at = now
-        for turn in sending.to_take_back(away, now - self._busy_at, self._longest_s):
+        unbegun = sending.in_hand(away)[:1] if is_idle else []
+        for turn in sending.to_take_back(away, now - self._busy_at, self._longest_s) + unbegun:
             turn.state, turn.compiler = EVICTED, ""
         for turn, helper in sending.to_send(waiting, away, [one for one in self.helpers if one.rests_until <= now]):
             turn.state, turn.helper = AWAY, helper

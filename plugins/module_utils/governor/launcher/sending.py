@@ -27,6 +27,17 @@ def to_send(waiting, away, helpers):
                 yield turn, helper
 
 
+def in_hand(away):
+    # type: (List[Turn]) -> List[Turn]
+    """Those that a helper has not begun, as far as its room tells. The latest comes first."""
+    latest = sorted(away, key=lambda turn: -turn.began_at)
+    return [
+        turn
+        for at, turn in enumerate(latest)
+        if turn.helper and sum(one.helper is turn.helper for one in latest[at:]) > turn.helper.room
+    ]
+
+
 def to_take_back(away, idle_s, longest_s):
     # type: (List[Turn], float, float) -> List[Turn]
     """Those of a lost helper. And all, once the builder has stood idle for longer than any compile has taken."""
