@@ -14,8 +14,8 @@
     __stages_order: "{{ __stages_turn.progress.orders[inventory_hostname] | default({}) }}"
     # Each is spelt out, since Ansible compiles every template in a chain anew for each use.
     __stages_needs: >-
-      {{ (__stages_host.plan.elsewhere if __stages_order.machine else __stages_host.plan).builds[__stages_order.position]
-      ['install_needs' if __stages_order.duty == 'install' else 'job_needs'] }}
+      {{ (__stages_host.plan.elsewhere if __stages_order.machine else __stages_host.plan).builds[__stages_order.position][__stages_kind] }}
+    __stages_kind: "{{ 'install_needs' if __stages_order.duty == 'install' else 'job_needs' }}"
     __stages_job: "{{ (__stages_host.plan.elsewhere if __stages_order.machine else __stages_host.plan).builds[__stages_order.position].job }}"
     __stages_install: "{{ __stages_host.plan.builds[__stages_order.position].install }}"
   block:
