@@ -26,7 +26,7 @@ _EMULATE_ALL = 'for one in $(find edgebuild -name "*.emulated"); do mv $one ${on
 _FORGET = r"find . -name sandbox -prune -o -type f -regex '.*/work/.*\(\.o\|/ccache/./.*\)' -exec rm -f {} +"
 _BUILD = """cc_library(
     name = "ggml",
-    srcs = glob(["src/*.c", "src/*.cpp", "src/*.h", "include/*.h"]),
+    srcs = glob(["src/*.c", "src/*.cpp", "src/**/*.h", "include/*.h"]),
     copts = ["-Iinclude", "-Isrc", "-D_GNU_SOURCE", "-w", "-DGGML_VERSION=__DATE__", "-DGGML_COMMIT=__DATE__"],
     linkstatic = True,
 )
