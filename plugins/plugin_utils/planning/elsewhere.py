@@ -30,7 +30,7 @@ _OF_ANY_SYSTEM = re.compile(r"/(dev|proc|sys|tmp|var/tmp)/")
 _NATIVE_GPU = re.compile(r"(?i)(arch(s|itectures|_bin|_list)?|architecture)\W{1,8}(native|auto)\b")
 _WITH_CROSS_TOOLS = (
     "Emulated: all but gcc's C and C++ compilers, assembler and linker, which are native cross tools. "
-    "Compiles take up to 1.5 times as long as native ones; nvcc, Clang, Java and Python about 7 times."
+    "Their compiles take about 1.4 times as long as native ones, and what is emulated about 7 times."
 )
 _ALL_EMULATED = "Emulated: everything, since no cross compiler is known. That is about 7 times as slow as native."
 
