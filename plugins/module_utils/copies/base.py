@@ -61,8 +61,10 @@ def align(folders, listing):
     for name in absent:
         _make(folders.base + name, listing[name])
     lacking = [name for name in absent if listing[name][0] == FILE]
-    if not lacking and recorded(folders.base_record) != digest_of(listing):
-        record(folders.base_record, digest_of(listing))
+    if not lacking:
+        digest = digest_of(listing)
+        if recorded(folders.base_record) != digest:
+            record(folders.base_record, digest)
     return lacking
 
 

@@ -59,7 +59,8 @@ def compilers():
     # type: () -> Dict[str, str]
     """The version of each of the system's, by name."""
     paths = [path for path in expand("/usr/bin", "*") if _COMPILER.match(os.path.basename(path))]
-    said = {real: programs.attempt([real, "-dumpfullversion", "-dumpversion"]) for real in map(os.path.realpath, paths)}
+    distinct = set(map(os.path.realpath, paths))
+    said = {real: programs.attempt([real, "-dumpfullversion", "-dumpversion"]) for real in distinct}
     return {os.path.basename(path): said[os.path.realpath(path)].output.strip() for path in paths}
 
 
